@@ -1,0 +1,28 @@
+package io.github.poolguard;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that Pool Guard has concluded, with its grounds.
+ *
+ * @param id the kind of finding, such as {@code connection-leak}
+ * @param evidence the measurements behind it
+ * @param culprit the application method that borrowed the connections
+ * @param connections how many connections it accounts for
+ * @param largerPool what a larger pool would do about it
+ * @param fix what to do; one that sets properties is a valid {@code .properties} file
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Finding(
+        String id,
+        Severity severity,
+        @Nullable String pool,
+        @Nullable String server,
+        String summary,
+        Map<String, Object> evidence,
+        @Nullable String culprit,
+        @Nullable Double connections,
+        @Nullable String largerPool,
+        String fix) {}

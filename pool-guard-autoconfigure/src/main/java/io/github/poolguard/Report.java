@@ -1,0 +1,28 @@
+package io.github.poolguard;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
+import java.util.Map;
+import org.springframework.boot.actuate.endpoint.OperationResponseBody;
+
+/**
+ * The state of all pools at one moment. Immutable.
+ *
+ * @param risk the worst risk of any pool
+ * @param summary the worst thing now, and what to do about it
+ * @param time when the report was made, in ISO-8601
+ * @param findings worst first
+ * @param pools by name
+ * @param budgets one for each connection limit, worst first
+ * @param incidents the latest spells of high risk, newest first
+ */
+@JsonInclude(JsonInclude.Include.NON_NULL)
+public record Report(
+        Risk risk,
+        String summary,
+        String time,
+        List<Finding> findings,
+        Map<String, PoolReport> pools,
+        List<Budget> budgets,
+        List<Incident> incidents)
+        implements OperationResponseBody {}

@@ -1,0 +1,111 @@
+package io.github.poolguard.actuate;
+
+import io.github.poolguard.Finding;
+import io.github.poolguard.Incident;
+import io.github.poolguard.PoolGuard;
+import io.github.poolguard.PoolReport;
+import io.github.poolguard.Report;
+import io.github.poolguard.Risk;
+import io.github.poolguard.Severity;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+
+/** Logs each standing warning once, and each incident's diagnosis and end; never a flood. Thread-safe. */
+public final class ReportLog implements Consumer<Report> {
+
+    private static final Log LOG = LogFactory.getLog(PoolGuard.class);
+    private static final Pattern LINE_BREAKERS = Pattern.compile("[\\p{Cc}\\p{Zl}\\p{Zp}]");
+    private static final Duration SPELL = Duration.ofMinutes(5);
+    private static final int ENTRIES_PER_SPELL = 20;
+    private static final int MAX_REMEMBERED = 1000;
+
+    private final Set<String> warned = new HashSet<>();
+
+    /** The incidents that have been logged and not yet closed, and whether their cause was known. */
+    private final Map<Long, Boolean> announced = new HashMap<>();
+
+    private Instant spellStart = Instant.MIN;
+    private int entries;
+
+    @Override
+    public synchronized void accept(Report report) {
+        Instant now = Instant.parse(report.time());
+        for (Finding finding : report.findings()) {
+            PoolReport pool = finding.pool() == null ? null : report.pools().get(finding.pool());
+            boolean inIncident = pool != null && pool.risk().atLeast(Risk.HIGH);
+            if (finding.severity() != Severity.INFO
+                    && !inIncident
+                    && !finding.id().equals("cause-undecided")
+                    && warned.size() < MAX_REMEMBERED
+                    && warned.add(finding.id() + " " + finding.pool() + " " + finding.server())
+                    && mayLog(now)) {
+                LOG.warn(finding.id() + ": " + line(finding.summary()) + fix(finding));
+            }
+        }
+        for (Incident incident : report.incidents()) {
+            Boolean decided = announced.get(incident.number());
+            if (incident.ended() != null) {
+                if (announced.remove(incident.number()) != null) {
+                    LOG.info("Pool '" + line(incident.pool()) + "' has recovered after "
+                            + Duration.between(Instant.parse(incident.started()), Instant.parse(incident.ended()))
+                                    .toSeconds()
+                            + " s, with "
+                            + incident.timeouts() + " failed borrows.");
+                }
+            } else if ((decided == null || (!decided && incident.cause() != null)) && mayLog(now)) {
+                announced.put(incident.number(), incident.cause() != null);
+                LOG.warn(diagnosis(incident));
+            }
+        }
+    }
+
+    private static String diagnosis(Incident incident) {
+        StringBuilder text = new StringBuilder("Pool '" + line(incident.pool()) + "' is at risk " + incident.peakRisk()
+                + " with " + incident.peakWaiting() + " waiting.");
+        for (Finding finding : incident.findings()) {
+            text.append("\n  ")
+                    .append(finding.id())
+                    .append(": ")
+                    .append(line(finding.summary()))
+                    .append("\n    Evidence: ")
+                    .append(line(finding.evidence().toString()));
+            if (finding.largerPool() != null) {
+                text.append("\n    A larger pool ").append(finding.largerPool()).append('.');
+            }
+            text.append(fix(finding));
+        }
+        return text.toString();
+    }
+
+    private static String fix(Finding finding) {
+        return finding.fix()
+                .lines()
+                .map(ReportLog::line)
+                .collect(Collectors.joining("\n      ", "\n    Fix:\n      ", ""));
+    }
+
+    private boolean mayLog(Instant now) {
+        if (now.minus(SPELL).isAfter(spellStart)) {
+            spellStart = now;
+            entries = 0;
+        }
+        if (entries == ENTRIES_PER_SPELL) {
+            LOG.warn("Pool Guard has more to say than it will log in five minutes; see /actuator/poolguard.");
+        }
+        entries = Math.min(entries + 1, ENTRIES_PER_SPELL + 1);
+        return entries <= ENTRIES_PER_SPELL;
+    }
+
+    private static String line(String text) {
+        return LINE_BREAKERS.matcher(text).replaceAll(" ");
+    }
+}

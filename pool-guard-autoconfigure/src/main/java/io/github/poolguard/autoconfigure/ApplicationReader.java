@@ -1,0 +1,106 @@
+package io.github.poolguard.autoconfigure;
+
+import com.zaxxer.hikari.HikariConfig;
+import io.github.poolguard.diagnosis.Application;
+import io.github.poolguard.spring.OpenInView;
+import io.github.poolguard.tracking.CodeReader;
+import io.github.poolguard.tracking.HikariSettings;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
+import org.springframework.boot.context.properties.bind.BindException;
+import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
+import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
+import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
+import org.springframework.boot.system.JavaVersion;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.util.ClassUtils;
+
+/** Reads the application's own settings, by property name, since their classes move between Boot versions. */
+final class ApplicationReader {
+
+    private static final int DEFAULT_WORKERS = 200;
+
+    private ApplicationReader() {}
+
+    static Application read(ConfigurableApplicationContext context) {
+        Binder binder = Binder.get(context.getEnvironment());
+        boolean servlet = isA(context, "org.springframework.web.context.WebApplicationContext");
+        boolean web = servlet
+                || isA(context, "org.springframework.boot.web.context.reactive.ReactiveWebApplicationContext")
+                || isA(context, "org.springframework.boot.web.reactive.context.ReactiveWebApplicationContext");
+        int port = binder.bind("server.port", Integer.class).orElse(8080);
+        boolean ownPort = binder.bind("management.server.port", Integer.class)
+                .map(own -> own == 0 || own != port)
+                .orElse(false);
+        return new Application(
+                web,
+                servlet && OpenInView.isActive(context.getBeanFactory()),
+                servlet ? workers(context, binder) : null,
+                !ownPort,
+                hikariProperties(binder),
+                unknownProperties(binder));
+    }
+
+    static CodeReader codeReader(ConfigurableApplicationContext context) {
+        BeanFactory beans = context.getBeanFactory();
+        return new CodeReader(
+                AutoConfigurationPackages.has(beans) ? AutoConfigurationPackages.get(beans) : List.of(),
+                context.getClassLoader());
+    }
+
+    private static boolean isA(ApplicationContext context, String type) {
+        return ClassUtils.isPresent(type, context.getClassLoader())
+                && ClassUtils.resolveClassName(type, context.getClassLoader()).isInstance(context);
+    }
+
+    private static @Nullable Integer workers(ApplicationContext context, Binder binder) {
+        if (binder.bind("spring.threads.virtual.enabled", Boolean.class).orElse(false)
+                && JavaVersion.getJavaVersion().isEqualOrNewerThan(JavaVersion.TWENTY_ONE)) {
+            return Application.UNBOUNDED;
+        }
+        if (ClassUtils.isPresent("org.apache.catalina.startup.Tomcat", context.getClassLoader())) {
+            return binder.bind("server.tomcat.threads.max", Integer.class).orElse(DEFAULT_WORKERS);
+        }
+        return ClassUtils.isPresent("org.eclipse.jetty.server.Server", context.getClassLoader())
+                ? binder.bind("server.jetty.threads.max", Integer.class).orElse(DEFAULT_WORKERS)
+                : null;
+    }
+
+    private static Map<String, Long> hikariProperties(Binder binder) {
+        Map<String, Long> declared = new HashMap<>();
+        for (String name : HikariSettings.of(new HikariConfig()).keySet()) {
+            try {
+                binder.bind("spring.datasource.hikari." + name, Long.class).ifBound(value -> declared.put(name, value));
+            } catch (BindException unreadable) {
+                // Nothing else binds it either, or start-up would have failed: not ours to fail on.
+                declared.remove(name);
+            }
+        }
+        return Map.copyOf(declared);
+    }
+
+    /** A misspelt name is reported, but stops nothing: it may belong to a newer version that is being rolled back. */
+    private static List<String> unknownProperties(Binder binder) {
+        try {
+            binder.bind(
+                    "poolguard",
+                    Bindable.of(PoolGuardProperties.class),
+                    new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter()));
+            return List.of();
+        } catch (BindException e) {
+            return e.getCause() instanceof UnboundConfigurationPropertiesException unbound
+                    ? unbound.getUnboundProperties().stream()
+                            .map(property -> property.getName().toString())
+                            .toList()
+                    : List.of();
+        }
+    }
+}

@@ -1,0 +1,81 @@
+package io.github.poolguard.autoconfigure;
+
+import io.github.poolguard.PoolGuard;
+import io.github.poolguard.actuate.PoolGuardEndpoint;
+import io.github.poolguard.actuate.PoolGuardWebExtension;
+import io.github.poolguard.actuate.ReportLog;
+import io.github.poolguard.diagnosis.Application;
+import io.github.poolguard.report.Guard;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.SmartLifecycle;
+
+/** Runs Pool Guard while the context runs, so that a paused or checkpointed context has no thread or socket of ours. */
+final class GuardLifecycle implements SmartLifecycle {
+
+    private static final Log LOG = LogFactory.getLog(PoolGuard.class);
+
+    private final Guard guard;
+    private final ConfigurableApplicationContext context;
+    private final ReportLog log = new ReportLog();
+    private boolean firstStart = true;
+
+    GuardLifecycle(Guard guard, ConfigurableApplicationContext context) {
+        this.guard = guard;
+        this.context = context;
+        guard.observe(log);
+    }
+
+    @Override
+    public void start() {
+        Application application = ApplicationReader.read(context);
+        guard.start(application, ApplicationReader.codeReader(context));
+        if (firstStart && !guard.report().pools().isEmpty()) {
+            // On this thread, so that the warnings stand among the start-up lines.
+            log.accept(guard.report());
+            if (context.getBeanNamesForType(PoolGuardWebExtension.class, false, false).length == 0
+                    && (application.web()
+                            || context.getBeanNamesForType(PoolGuardEndpoint.class, false, false).length == 0)) {
+                LOG.info("Pool Guard's report is not exposed. To see it, set "
+                        + exposure(application.web() ? "web" : "jmx")
+                        + (application.web() ? "" : " and spring.jmx.enabled=true"));
+            }
+        }
+        firstStart = false;
+    }
+
+    /** Keeps what is exposed already, since the property replaces the whole list. */
+    private String exposure(String technology) {
+        String property = "management.endpoints." + technology + ".exposure.include";
+        Set<String> exposed = new LinkedHashSet<>(Binder.get(context.getEnvironment())
+                .bind(property, Bindable.listOf(String.class))
+                .orElse(List.of("health")));
+        if (exposed.contains("*") || !exposed.add("poolguard")) {
+            return "management.endpoint.poolguard.access=read-only, and check management.endpoints." + technology
+                    + ".exposure.exclude";
+        }
+        return property + "=" + String.join(",", exposed);
+    }
+
+    @Override
+    public void stop() {
+        guard.stop();
+    }
+
+    @Override
+    public boolean isRunning() {
+        return guard.isRunning();
+    }
+
+    /** Before the web server and message listeners start, and after they have drained. */
+    @Override
+    public int getPhase() {
+        return 0;
+    }
+}

@@ -1,0 +1,117 @@
+package io.github.poolguard.autoconfigure;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.poolguard.PoolGuard;
+import io.github.poolguard.actuate.PoolGuardEndpoint;
+import io.github.poolguard.actuate.PoolGuardJmxExtension;
+import io.github.poolguard.actuate.PoolGuardMeters;
+import io.github.poolguard.actuate.PoolGuardWebExtension;
+import io.github.poolguard.report.Guard;
+import io.github.poolguard.spring.PoolPostProcessor;
+import io.github.poolguard.spring.PoolProxies;
+import io.github.poolguard.spring.RequestFilter;
+import io.github.poolguard.spring.Requests;
+import io.github.poolguard.tracking.PoolRegistry;
+import io.micrometer.core.instrument.MeterRegistry;
+import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
+import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
+import org.springframework.boot.autoconfigure.AutoConfiguration;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Conditional;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Role;
+
+/** Auto-configuration for Pool Guard. */
+@AutoConfiguration
+@ConditionalOnClass(HikariDataSource.class)
+@Conditional(OnEnabledCondition.class)
+@EnableConfigurationProperties(PoolGuardProperties.class)
+public final class PoolGuardAutoConfiguration {
+
+    // The post-processor's dependencies are static infrastructure, so that it pulls no other bean in early.
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static PoolRegistry poolGuardRegistry() {
+        return new PoolRegistry();
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static Requests poolGuardRequests() {
+        return new Requests();
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static PoolProxies poolGuardProxies(PoolRegistry registry, Requests requests) {
+        return new PoolProxies(registry, requests);
+    }
+
+    @Bean
+    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
+    static PoolPostProcessor poolGuardPostProcessor(PoolProxies proxies, ConfigurableApplicationContext context) {
+        return new PoolPostProcessor(proxies, context.getBeanFactory());
+    }
+
+    @Bean
+    Guard poolGuard(PoolRegistry registry, PoolGuardProperties properties, ConfigurableApplicationContext context) {
+        SettingsReader.checkVariables(context.getEnvironment());
+        return new Guard(registry, SettingsReader.read(properties), context::publishEvent);
+    }
+
+    @Bean
+    GuardLifecycle poolGuardLifecycle(Guard guard, ConfigurableApplicationContext context) {
+        return new GuardLifecycle(guard, context);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnAvailableEndpoint(PoolGuardEndpoint.class)
+    static class EndpointConfiguration {
+
+        @Bean
+        PoolGuardEndpoint poolGuardEndpoint(PoolGuard guard) {
+            return new PoolGuardEndpoint(guard);
+        }
+
+        @Bean
+        @ConditionalOnWebApplication
+        @ConditionalOnAvailableEndpoint(exposure = EndpointExposure.WEB)
+        PoolGuardWebExtension poolGuardWebExtension(PoolGuard guard) {
+            return new PoolGuardWebExtension(guard);
+        }
+
+        @Bean
+        @ConditionalOnAvailableEndpoint(endpoint = PoolGuardEndpoint.class, exposure = EndpointExposure.JMX)
+        PoolGuardJmxExtension poolGuardJmxExtension(PoolGuard guard) {
+            return new PoolGuardJmxExtension(guard);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(MeterRegistry.class)
+    static class MetersConfiguration {
+
+        @Bean
+        PoolGuardMeters poolGuardMeters(Guard guard) {
+            PoolGuardMeters meters = new PoolGuardMeters();
+            guard.observe(meters);
+            return meters;
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
+    static class ServletConfiguration {
+
+        @Bean
+        RequestFilter poolGuardRequestFilter(Requests requests) {
+            return new RequestFilter(requests);
+        }
+    }
+}

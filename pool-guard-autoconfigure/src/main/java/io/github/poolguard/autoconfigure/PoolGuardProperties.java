@@ -1,0 +1,75 @@
+package io.github.poolguard.autoconfigure;
+
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.ConfigurationProperties;
+import org.springframework.boot.context.properties.bind.DefaultValue;
+import org.springframework.boot.convert.DurationUnit;
+
+/**
+ * The {@code poolguard.*} properties.
+ *
+ * @param enabled Whether to enable Pool Guard. When false, the application context is left untouched.
+ * @param window Span of the Little's Law figures, from 1s to 1h. A plain number is in seconds.
+ * @param targetUtilization Share of a pool that should be busy on average, such as 0.65 or 65%.
+ */
+@ConfigurationProperties("poolguard")
+public record PoolGuardProperties(
+        @DefaultValue("true") boolean enabled,
+
+        @DefaultValue("60s") @DurationUnit(ChronoUnit.SECONDS)
+        Duration window,
+
+        @DefaultValue("0.65") String targetUtilization,
+        @DefaultValue BudgetProperties budget) {
+
+    /**
+     * The connection budget.
+     *
+     * @param replicas Replicas of this application at the autoscaler's peak.
+     * @param surge Extra replicas during a rollout, as a percentage or a count.
+     * @param maxConnections Connections that the server allows, for servers that cannot be read.
+     * @param otherClients Other users of the server, by a name of your choice.
+     * @param servers Settings for particular servers, by address or pool name.
+     */
+    public record BudgetProperties(
+            @Nullable Integer replicas,
+            @DefaultValue("25%") String surge,
+            @Nullable Integer maxConnections,
+            @DefaultValue Map<String, OtherClient> otherClients,
+            @DefaultValue Map<String, Server> servers) {}
+
+    /**
+     * Another user of the server, which needs replicas x (pool-size + overflow) connections.
+     *
+     * @param replicas Processes of this client at its peak.
+     * @param poolSize Connections that each process keeps.
+     * @param overflow Connections that each process may open beyond its pool size.
+     * @param role Role that it connects as, to count it against that role's limit.
+     * @param database Database that it connects to, to count it against that database's limit.
+     */
+    public record OtherClient(
+            @DefaultValue("1") int replicas,
+            @DefaultValue("1") int poolSize,
+            @DefaultValue("0") int overflow,
+            @Nullable String role,
+            @Nullable String database) {}
+
+    /**
+     * Budget settings for one server. What is left out is taken from the general settings.
+     *
+     * @param match Address of the server or name of a pool on it, where the key cannot spell it.
+     * @param replicas Replicas of this application that connect to this server.
+     * @param surge Extra replicas during a rollout, as a percentage or a count.
+     * @param maxConnections Connections that this server allows.
+     * @param otherClients Further users of this server; one with the name of a general client replaces it.
+     */
+    public record Server(
+            @Nullable String match,
+            @Nullable Integer replicas,
+            @Nullable String surge,
+            @Nullable Integer maxConnections,
+            @DefaultValue Map<String, OtherClient> otherClients) {}
+}

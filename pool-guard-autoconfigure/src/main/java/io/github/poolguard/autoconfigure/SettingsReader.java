@@ -1,0 +1,138 @@
+package io.github.poolguard.autoconfigure;
+
+import io.github.poolguard.budget.Fleet;
+import io.github.poolguard.budget.Surge;
+import io.github.poolguard.report.Settings;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
+import org.springframework.core.env.ConfigurableEnvironment;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+/** Checks the properties and turns them into plain values. Every refusal names the property and what it accepts. */
+final class SettingsReader {
+
+    private static final int MAX_COUNT = 1_000_000;
+    private static final Pattern AMOUNT = Pattern.compile("\\s*(\\d{1,9}(?:\\.\\d*)?|\\.\\d+)\\s*(%?)\\s*");
+
+    private SettingsReader() {}
+
+    /** Spring finds a map's keys only in variables spelt without dashes, and skips the others in silence. */
+    static void checkVariables(ConfigurableEnvironment environment) {
+        environment.getPropertySources().stream()
+                .filter(SystemEnvironmentPropertySource.class::isInstance)
+                .flatMap(source -> Arrays.stream(((SystemEnvironmentPropertySource) source).getPropertyNames()))
+                .filter(name -> name.matches("POOLGUARD_BUDGET_.*OTHER_?CLIENTS_.*"))
+                .forEach(name -> {
+                    String spelling =
+                            name.replace("OTHER_CLIENTS", "OTHERCLIENTS").replace("POOL_SIZE", "POOLSIZE");
+                    require(
+                            name.equals(spelling),
+                            name,
+                            String.valueOf(environment.getProperty(name)),
+                            "spelt " + spelling);
+                });
+    }
+
+    static Settings read(PoolGuardProperties properties) {
+        Duration window = properties.window();
+        require(
+                window.compareTo(Duration.ofSeconds(1)) >= 0 && window.compareTo(Duration.ofHours(1)) <= 0,
+                "poolguard.window",
+                window,
+                "a duration from 1s to 1h");
+        PoolGuardProperties.BudgetProperties budget = properties.budget();
+        Map<String, Fleet.OtherClient> clients = clients("poolguard.budget", budget.otherClients(), Map.of());
+        Fleet general = new Fleet(
+                count("poolguard.budget.replicas", budget.replicas()),
+                surge("poolguard.budget.surge", budget.surge()),
+                count("poolguard.budget.max-connections", budget.maxConnections()),
+                List.copyOf(clients.values()));
+        List<Settings.ServerFleet> servers = new ArrayList<>();
+        budget.servers().forEach((key, server) -> {
+            String prefix = "poolguard.budget.servers." + key;
+            servers.add(new Settings.ServerFleet(
+                    prefix,
+                    Objects.requireNonNullElse(server.match(), key),
+                    new Fleet(
+                            server.replicas() == null
+                                    ? general.replicas()
+                                    : count(prefix + ".replicas", server.replicas()),
+                            server.surge() == null ? general.surge() : surge(prefix + ".surge", server.surge()),
+                            server.maxConnections() == null
+                                    ? general.maxConnections()
+                                    : count(prefix + ".max-connections", server.maxConnections()),
+                            List.copyOf(clients(prefix, server.otherClients(), clients)
+                                    .values()))));
+        });
+        return new Settings(
+                window,
+                share("poolguard.target-utilization", properties.targetUtilization(), 0.01, 1),
+                general,
+                List.copyOf(servers));
+    }
+
+    private static Map<String, Fleet.OtherClient> clients(
+            String prefix,
+            Map<String, PoolGuardProperties.OtherClient> declared,
+            Map<String, Fleet.OtherClient> inherited) {
+        Map<String, Fleet.OtherClient> clients = new HashMap<>(inherited);
+        declared.forEach((name, client) -> {
+            String at = prefix + ".other-clients." + name;
+            long connections = (long) within(at + ".replicas", client.replicas(), 0)
+                    * (within(at + ".pool-size", client.poolSize(), 0)
+                            + within(at + ".overflow", client.overflow(), 0));
+            clients.put(name, new Fleet.OtherClient(connections, client.role(), client.database()));
+        });
+        return clients;
+    }
+
+    private static double share(String name, String text, double least, double most) {
+        Matcher amount = AMOUNT.matcher(text);
+        double share = amount.matches()
+                ? Double.parseDouble(amount.group(1)) / (amount.group(2).isEmpty() ? 1 : 100)
+                : -1;
+        require(
+                share >= least && share <= most,
+                name,
+                text,
+                "a percentage from " + Math.round(least * 100) + "% to " + Math.round(most * 100)
+                        + "%, or the same as a fraction (65% is 0.65)");
+        return share;
+    }
+
+    private static Surge surge(String name, String text) {
+        Matcher amount = AMOUNT.matcher(text);
+        double value = amount.matches() ? Double.parseDouble(amount.group(1)) : -1;
+        boolean percent = text.contains("%");
+        require(
+                value >= 0 && (percent ? value <= 1000 : value == Math.rint(value) && value <= MAX_COUNT),
+                name,
+                text,
+                "a percentage up to 1000%, such as 25%, or a whole number of replicas");
+        return new Surge(value, percent);
+    }
+
+    private static @Nullable Integer count(String name, @Nullable Integer value) {
+        return value == null ? null : within(name, value, 1);
+    }
+
+    private static int within(String name, int value, int least) {
+        require(value >= least && value <= MAX_COUNT, name, value, "a whole number from " + least + " to " + MAX_COUNT);
+        return value;
+    }
+
+    private static void require(boolean valid, String name, Object value, String accepted) {
+        if (!valid) {
+            throw new InvalidConfigurationPropertyValueException(name, value, name + " must be " + accepted + ".");
+        }
+    }
+}

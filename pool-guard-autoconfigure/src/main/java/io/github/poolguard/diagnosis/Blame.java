@@ -1,0 +1,72 @@
+package io.github.poolguard.diagnosis;
+
+import io.github.poolguard.tracking.Activity;
+import io.github.poolguard.tracking.SiteUsage;
+import io.github.poolguard.tracking.Usage;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.ToDoubleFunction;
+
+/**
+ * The sites that share some kind of held time.
+ *
+ * @param connections the average that they keep busy with it
+ * @param worst the site with most of it, a known one if there is any
+ */
+record Blame(double connections, SiteUsage worst, List<String> otherSites) {
+
+    static Optional<Blame> of(Case c, ToDoubleFunction<SiteUsage> seconds) {
+        List<SiteUsage> sites = c.recent().sites().stream()
+                .filter(site -> seconds.applyAsDouble(site) > 0)
+                .sorted(Comparator.comparingDouble(seconds).reversed())
+                .toList();
+        if (sites.isEmpty()) {
+            return Optional.empty();
+        }
+        double total = sites.stream().mapToDouble(seconds).sum();
+        // A site with a sliver of the time is not the culprit merely because the real one has no stack yet.
+        List<SiteUsage> known = sites.stream()
+                .filter(site -> site.site().culprit() != null
+                        && (site.equals(sites.get(0)) || seconds.applyAsDouble(site) >= 0.1 * total))
+                .toList();
+        return Optional.of(new Blame(
+                c.connections(total),
+                known.isEmpty() ? sites.get(0) : known.get(0),
+                known.stream()
+                        .skip(1)
+                        .limit(3)
+                        .map(site -> Words.place(site.site()))
+                        .toList()));
+    }
+
+    /** A site's time with the database, counting the use of an unwrapped driver connection, which only sampling sees. */
+    static double databaseSeconds(SiteUsage site) {
+        Activity activity = site.topActivity();
+        boolean unwrapped = activity != null && activity.kind() == Activity.Kind.DATABASE;
+        return site.usage().database() + (unwrapped ? site.usage().otherWork() : 0);
+    }
+
+    static boolean mostlyOtherWork(SiteUsage site) {
+        return site.usage().otherWork() > databaseSeconds(site);
+    }
+
+    Draft draft(Case c, String id, String largerPool) {
+        Usage usage = worst.usage();
+        return c.finding(id, c.severity())
+                .accountsFor(connections, largerPool)
+                .culprit(worst.site())
+                .evidence("meanHoldMillis", usage.borrows() >= 1 ? 1000 * usage.working() / usage.borrows() : null)
+                .evidence("shareInDatabase", usage.database() / usage.held())
+                .evidence("statement", worst.topStatement())
+                .evidence("otherSites", otherSites);
+    }
+
+    /** Adds what the worst site's holders were seen doing. */
+    Draft withActivity(Draft draft) {
+        Activity activity = worst.topActivity();
+        return activity == null
+                ? draft
+                : draft.evidence("doing", activity.kind().description()).evidence("doingAt", activity.at());
+    }
+}

@@ -1,0 +1,49 @@
+package io.github.poolguard.diagnosis;
+
+import io.github.poolguard.Finding;
+import io.github.poolguard.LittlesLaw;
+import io.github.poolguard.Risk;
+import io.github.poolguard.Severity;
+import io.github.poolguard.tracking.Pressure;
+import io.github.poolguard.tracking.Usage;
+import java.util.Objects;
+
+/** Says what is missing when the risk is raised and no cause is proven. */
+final class Undecided {
+
+    private Undecided() {}
+
+    static Finding describe(Case c) {
+        Usage usage = c.recent().usage();
+        Pressure pressure = c.pool().pressure();
+        String missing;
+        String advice = "Look again in a few seconds, and meanwhile at the pool's holders and call sites.";
+        if (pressure.unfilledSeconds() >= 1) {
+            missing = "it cannot open more connections, and no error has shown why yet";
+        } else if (!c.pool().tracked()) {
+            missing = "only its gauges are read";
+            advice = "Declare the pool as a bean, or use the pool that poolGuard.watch(name, pool) returns.";
+        } else if (c.significant(c.connections(usage.abandoned()))) {
+            missing = "connections have outlived their owners, and may yet be returned";
+        } else if (usage.database() > usage.otherWork()
+                && c.server().readable()
+                && Sessions.of(c).isEmpty()) {
+            missing = "the time is in the database, and lock waits cannot be told from slow statements because "
+                    + Objects.requireNonNullElse(c.server().problem(), "the server's sessions have not been read");
+        } else {
+            missing = "no one kind of hold stands out";
+        }
+        LittlesLaw law = c.assessment().littlesLaw();
+        String state = c.assessment().shortfall() && law != null
+                ? "needs " + law.requiredSize() + " connections by Little's Law and has " + c.size()
+                : "is short of connections (" + pressure.waiting() + " waiting)";
+        return c.finding(
+                        "cause-undecided",
+                        c.assessment().risk().atLeast(Risk.HIGH) ? Severity.CRITICAL : Severity.WARNING)
+                .evidence("missing", missing)
+                .evidence("waiting", pressure.waiting())
+                .evidence("connectionsInDatabase", c.pool().tracked() ? c.connections(usage.database()) : null)
+                .evidence("connectionsInOtherWork", c.pool().tracked() ? c.connections(usage.otherWork()) : null)
+                .say("Pool '" + c.name() + "' " + state + ", and the cause is not decided: " + missing + ".", advice);
+    }
+}

@@ -1,0 +1,122 @@
+package io.github.poolguard.report;
+
+import io.github.poolguard.PoolDetail;
+import io.github.poolguard.PoolGuard;
+import io.github.poolguard.PoolReport;
+import io.github.poolguard.Report;
+import io.github.poolguard.Risk;
+import io.github.poolguard.RiskChangedEvent;
+import io.github.poolguard.diagnosis.Application;
+import io.github.poolguard.tracking.CodeReader;
+import io.github.poolguard.tracking.PoolRegistry;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+
+/** The running {@link PoolGuard}: serves the sampler's latest report, and tells listeners of it. Thread-safe. */
+public final class Guard implements PoolGuard {
+
+    private static final Log LOG = LogFactory.getLog(Guard.class);
+
+    private final PoolRegistry registry;
+    private final Settings settings;
+    private final Consumer<RiskChangedEvent> events;
+    private final List<Consumer<Report>> observers = new CopyOnWriteArrayList<>();
+    private volatile Edition edition = new Edition(
+            new Report(
+                    Risk.UNKNOWN,
+                    "The application is still starting.",
+                    Instant.now().toString(),
+                    List.of(),
+                    Map.of(),
+                    List.of(),
+                    List.of()),
+            Map.of());
+    private @Nullable Run run;
+
+    /** Listeners and log appenders can block, even on the pool, so neither runs on the sampler or beside the other. */
+    private record Run(Sampler sampler, ExecutorService observers, ExecutorService events) {}
+
+    public Guard(PoolRegistry registry, Settings settings, Consumer<RiskChangedEvent> events) {
+        this.registry = registry;
+        this.settings = settings;
+        this.events = events;
+    }
+
+    /** Adds an observer of every report. */
+    public void observe(Consumer<Report> observer) {
+        observers.add(observer);
+    }
+
+    public synchronized void start(Application application, CodeReader reader) {
+        if (run == null) {
+            ExecutorService observerThread = Threads.pool("observers", 1, 10);
+            ExecutorService eventThread = Threads.single("events");
+            run = new Run(
+                    new Sampler(
+                            registry,
+                            settings,
+                            application,
+                            reader,
+                            next -> publish(next, observerThread, eventThread)),
+                    observerThread,
+                    eventThread);
+            run.sampler().start();
+        }
+    }
+
+    public synchronized void stop() {
+        if (run != null) {
+            run.sampler().stop();
+            Threads.stop(run.observers());
+            Threads.stop(run.events());
+            run = null;
+        }
+    }
+
+    public synchronized boolean isRunning() {
+        return run != null;
+    }
+
+    private void publish(Edition next, Executor observerThread, Executor eventThread) {
+        Report before = edition.report();
+        Report report = next.report();
+        edition = next;
+        if (!report.pools().isEmpty() || !before.pools().isEmpty()) {
+            observerThread.execute(() -> observers.forEach(observer -> deliver(observer, report)));
+        }
+        report.pools().forEach((name, pool) -> {
+            PoolReport previous = before.pools().get(name);
+            Risk was = previous == null ? Risk.UNKNOWN : previous.risk();
+            if (was != pool.risk()) {
+                eventThread.execute(() -> deliver(events, new RiskChangedEvent(name, was, pool.risk(), report)));
+            }
+        });
+    }
+
+    private static <T> void deliver(Consumer<T> listener, T message) {
+        try {
+            listener.accept(message);
+        } catch (RuntimeException e) {
+            LOG.warn("A listener of Pool Guard failed", e);
+        }
+    }
+
+    @Override
+    public Report report() {
+        return edition.report();
+    }
+
+    @Override
+    public Optional<PoolDetail> pool(String name) {
+        return Optional.ofNullable(edition.pools().get(name)).map(PoolState::detail);
+    }
+}

@@ -1,0 +1,173 @@
+package io.github.poolguard.report;
+
+import io.github.poolguard.Finding;
+import io.github.poolguard.PoolReport;
+import io.github.poolguard.Risk;
+import io.github.poolguard.diagnosis.Application;
+import io.github.poolguard.diagnosis.Assessment;
+import io.github.poolguard.diagnosis.Case;
+import io.github.poolguard.diagnosis.Diagnostician;
+import io.github.poolguard.diagnosis.PoolAdvice;
+import io.github.poolguard.diagnosis.PoolOversized;
+import io.github.poolguard.diagnosis.RiskAssessor;
+import io.github.poolguard.diagnosis.SettingIgnored;
+import io.github.poolguard.sizing.Figures;
+import io.github.poolguard.tracking.Address;
+import io.github.poolguard.tracking.Custody;
+import io.github.poolguard.tracking.Gauges;
+import io.github.poolguard.tracking.HikariSettings;
+import io.github.poolguard.tracking.Inspector;
+import io.github.poolguard.tracking.Ledger;
+import io.github.poolguard.tracking.OpenHold;
+import io.github.poolguard.tracking.Period;
+import io.github.poolguard.tracking.PoolSnapshot;
+import io.github.poolguard.tracking.PoolTracker;
+import io.github.poolguard.tracking.Pressure;
+import io.github.poolguard.tracking.WatchedPool;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one pool from sample to verdict. For the sampler's thread only. */
+final class PoolMonitor {
+
+    private static final String GAUGES_ONLY =
+            "Only Hikari's gauges are read. For hold times, call sites and causes, declare the pool as a bean"
+                    + " (of a class with no final methods), or use the pool that poolGuard.watch(name, pool) returns.";
+
+    final WatchedPool watched;
+    private final Settings settings;
+    private final Probes probes;
+    private final Ledger ledger;
+    private final RiskAssessor assessor;
+    private final Diagnostician diagnostician = new Diagnostician();
+    private final PoolOversized oversized = new PoolOversized();
+    private final History history = new History();
+
+    private Address address;
+    private Probe probe;
+    private Assessment assessment = new Assessment(Risk.UNKNOWN, null, false);
+    private @Nullable Map<String, Long> settingsAtStart;
+    private long borrowsSeen;
+    private String timeoutLine = "";
+
+    PoolMonitor(WatchedPool watched, Settings settings, Probes probes, Inspector inspector) {
+        this.watched = watched;
+        this.settings = settings;
+        this.probes = probes;
+        this.address = Address.of(watched.pool(), watched.name());
+        this.probe = probes.of(watched.pool(), address);
+        this.ledger = new Ledger(watched.pool(), watched.tracker(), inspector, address.dialect(), settings.window());
+        this.assessor = new RiskAssessor(settings.targetUtilization());
+    }
+
+    Probe probe() {
+        return probe;
+    }
+
+    /** Samples the pool, and returns whether trouble has begun that should not wait for the next report. */
+    boolean tick(long now) {
+        ledger.tick(now);
+        Gauges gauges = ledger.gauges();
+        if (settingsAtStart == null && gauges.started()) {
+            // Until its start a pool can still be pointed elsewhere.
+            settingsAtStart = HikariSettings.of(watched.pool());
+            address = Address.of(watched.pool(), watched.name());
+            probe = probes.of(watched.pool(), address);
+        }
+        Pressure pressure = ledger.pressure();
+        oversized.observe(gauges.active() + pressure.waiting());
+        boolean urgent = RiskAssessor.urgent(pressure, gauges);
+        boolean brewing = pressure.waitingShare() >= 0.15
+                || (gauges.started() && pressure.longestWait() >= 0.1)
+                || pressure.unfilledSeconds() >= 1;
+        probe.observe(watched.pool(), ledger.borrows() != borrowsSeen, urgent || brewing || assessment.pressed(), now);
+        borrowsSeen = ledger.borrows();
+        return urgent && !assessment.risk().atLeast(Risk.HIGH);
+    }
+
+    Member member() {
+        return new Member(
+                watched.name(), address.server(), ledger.gauges().maximum(), probe.sight(), watched.propertyPrefix());
+    }
+
+    PoolState examine(
+            Member member, Budgets budgets, Application application, boolean shouldFollowBootProperties, Instant time) {
+        PoolSnapshot pool = ledger.snapshot(settings.targetUtilization());
+        assessment = assessor.assess(pool);
+        Case facts = new Case(
+                member.name(),
+                new Address(address.dialect(), budgets.serverOf(member)),
+                pool,
+                assessment,
+                member.sight(),
+                application,
+                watched.propertyPrefix(),
+                HikariSettings.of(watched.pool()),
+                budgets.largestThatFits(member),
+                settings.targetUtilization());
+        Diagnostician.Verdict verdict = diagnostician.diagnose(facts);
+        List<Finding> findings = new ArrayList<>(verdict.findings());
+        findings.addAll(PoolAdvice.find(facts));
+        oversized.find(facts, budgets.isExceeded(member)).ifPresent(findings::add);
+        if (settingsAtStart != null) {
+            SettingIgnored.rewritten(member.name(), watched.chosenSettings(), settingsAtStart)
+                    .ifPresent(findings::add);
+            if (shouldFollowBootProperties) {
+                SettingIgnored.unbound(member.name(), application, settingsAtStart)
+                        .ifPresent(findings::add);
+            }
+        }
+        findings.sort(Diagnostician.WORST_FIRST);
+        explainTimeouts(verdict);
+        Period latest = pool.latest();
+        history.add(
+                time.toEpochMilli(),
+                latest.perSecond(latest.usage().held()),
+                RiskAssessor.traffic(latest, pool).demand(),
+                pool.gauges().maximum(),
+                latest.peakWaiting());
+        return new PoolState(facts, report(facts, verdict.cause()), List.copyOf(findings), verdict.cause(), history);
+    }
+
+    private void explainTimeouts(Diagnostician.Verdict verdict) {
+        Finding cause = verdict.cause();
+        String line = cause != null
+                ? cause.id() + ": " + cause.summary()
+                : assessment.risk().atLeast(Risk.ELEVATED)
+                        ? verdict.findings().get(0).summary()
+                        : PoolTracker.NO_DIAGNOSIS;
+        PoolTracker tracker = watched.tracker();
+        if (tracker != null && !line.equals(timeoutLine)) {
+            timeoutLine = line;
+            tracker.explainTimeouts(line);
+        }
+    }
+
+    private PoolReport report(Case facts, @Nullable Finding cause) {
+        PoolSnapshot pool = facts.pool();
+        Gauges gauges = pool.gauges();
+        boolean tracked = pool.tracked();
+        double oldest = pool.holders().stream()
+                .filter(hold -> hold.custody() != Custody.PARKED)
+                .mapToDouble(OpenHold::ageSeconds)
+                .max()
+                .orElse(0);
+        return new PoolReport(
+                facts.address().server(),
+                assessment.risk(),
+                cause == null ? null : cause.id(),
+                gauges.maximum(),
+                gauges.active(),
+                gauges.idle(),
+                pool.pressure().waiting(),
+                tracked ? pool.pressure().failures() : null,
+                tracked ? pool.holders(Custody.LEAKED).size() : null,
+                tracked ? pool.holders(Custody.PARKED).size() : null,
+                tracked ? Figures.round(oldest) : null,
+                assessment.littlesLaw(),
+                tracked ? null : GAUGES_ONLY);
+    }
+}

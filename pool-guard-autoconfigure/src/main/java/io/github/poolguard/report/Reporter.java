@@ -1,0 +1,179 @@
+package io.github.poolguard.report;
+
+import io.github.poolguard.Finding;
+import io.github.poolguard.PoolReport;
+import io.github.poolguard.Report;
+import io.github.poolguard.Risk;
+import io.github.poolguard.Severity;
+import io.github.poolguard.diagnosis.Application;
+import io.github.poolguard.diagnosis.Diagnostician;
+import io.github.poolguard.diagnosis.OpenInViewOn;
+import io.github.poolguard.diagnosis.SettingIgnored;
+import io.github.poolguard.tracking.CodeReader;
+import io.github.poolguard.tracking.Inspector;
+import io.github.poolguard.tracking.PoolRegistry;
+import io.github.poolguard.tracking.PoolTracker;
+import io.github.poolguard.tracking.WatchedPool;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Samples all pools and assembles their report. For the sampler's thread only. */
+final class Reporter {
+
+    private final PoolRegistry registry;
+    private final Settings settings;
+    private final Application application;
+    private final Inspector inspector;
+    private final Consumer<Throwable> faults;
+    private final Incidents incidents = new Incidents();
+    private final Probes probes;
+    private List<PoolMonitor> monitors = List.of();
+    private int firstInTurn;
+
+    Reporter(
+            PoolRegistry registry,
+            Settings settings,
+            Application application,
+            CodeReader reader,
+            Consumer<Throwable> faults) {
+        this.registry = registry;
+        this.settings = settings;
+        this.application = application;
+        this.inspector = new Inspector(reader);
+        this.faults = faults;
+        this.probes = new Probes(registry.clock());
+    }
+
+    Probes probes() {
+        return probes;
+    }
+
+    /** Takes in new pools and lets closed ones go. */
+    void refreshPools() {
+        Map<WatchedPool, PoolMonitor> known = new HashMap<>();
+        monitors.forEach(monitor -> known.put(monitor.watched, monitor));
+        List<PoolMonitor> current = new ArrayList<>();
+        for (WatchedPool watched : registry.open()) {
+            isolated(() -> current.add(
+                    known.computeIfAbsent(watched, added -> new PoolMonitor(added, settings, probes, inspector))));
+        }
+        monitors = current;
+        probes.retain(current.stream().map(PoolMonitor::probe).collect(Collectors.toSet()));
+    }
+
+    /** Samples every pool, and returns whether a report is needed at once. */
+    boolean tick() {
+        inspector.renew();
+        boolean urgent = false;
+        // The first pool gets first call on the ration of thread samples, so the pools take turns.
+        firstInTurn = (firstInTurn + 1) % Math.max(1, monitors.size());
+        for (int i = 0; i < monitors.size(); i++) {
+            try {
+                urgent |= monitors.get((firstInTurn + i) % monitors.size())
+                        .tick(registry.clock().getAsLong());
+            } catch (RuntimeException e) {
+                faults.accept(e);
+            }
+        }
+        return urgent;
+    }
+
+    Edition report(Instant time) {
+        List<Member> members = monitors.stream().map(PoolMonitor::member).toList();
+        Budgets budgets = new Budgets(members, settings, registry.clock().getAsLong());
+        boolean bootPropertiesUnbound =
+                members.stream().noneMatch(member -> SettingIgnored.isBootsOwn(member.propertyPrefix()));
+        Map<String, PoolState> states = new LinkedHashMap<>();
+        for (int i = 0; i < members.size(); i++) {
+            PoolMonitor monitor = monitors.get(i);
+            Member member = members.get(i);
+            boolean main = bootPropertiesUnbound
+                    && (members.size() == 1 || member.name().equals("dataSource"));
+            isolated(() -> states.put(member.name(), monitor.examine(member, budgets, application, main, time)));
+            PoolTracker tracker = monitor.watched.tracker();
+            Optional.ofNullable(tracker == null ? null : tracker.takeFault()).ifPresent(faults);
+        }
+        List<Finding> findings = new ArrayList<>();
+        Map<String, PoolReport> pools = new LinkedHashMap<>();
+        states.forEach((name, state) -> {
+            pools.put(name, state.report());
+            findings.addAll(state.findings());
+        });
+        findings.addAll(budgets.findings());
+        if (!members.isEmpty()) {
+            OpenInViewOn.find(application).ifPresent(findings::add);
+            SettingIgnored.unknown(unknownProperties(members)).ifPresent(findings::add);
+        }
+        findings.sort(Diagnostician.WORST_FIRST);
+        Risk risk = pools.values().stream()
+                .map(PoolReport::risk)
+                .max(Comparator.naturalOrder())
+                .orElse(Risk.UNKNOWN);
+        return new Edition(
+                new Report(
+                        risk,
+                        summary(risk, findings, states.values()),
+                        time.toString(),
+                        List.copyOf(findings),
+                        Collections.unmodifiableMap(pools),
+                        budgets.all(),
+                        incidents.update(states, time)),
+                states);
+    }
+
+    private List<String> unknownProperties(List<Member> members) {
+        List<String> names = members.stream()
+                .flatMap(member -> Stream.of(member.name(), member.server()))
+                .toList();
+        return Stream.concat(
+                        application.unknownProperties().stream(),
+                        settings.fleets().stream()
+                                .filter(fleet -> !fleet.matches(names))
+                                .map(Settings.ServerFleet::property))
+                .toList();
+    }
+
+    private static String summary(Risk risk, List<Finding> findings, Collection<PoolState> pools) {
+        if (pools.isEmpty()) {
+            return "There is no HikariCP pool to watch; declare one as a bean, or pass it to poolGuard.watch(name, pool).";
+        }
+        if (risk.atLeast(Risk.HIGH)) {
+            PoolState worst = pools.stream()
+                    .filter(pool -> pool.report().risk() == risk)
+                    .findFirst()
+                    .orElseThrow();
+            return Objects.requireNonNullElse(worst.cause(), worst.findings().get(0))
+                    .summary();
+        }
+        if (!findings.isEmpty() && findings.get(0).severity() != Severity.INFO) {
+            return findings.get(0).summary();
+        }
+        if (risk == Risk.UNKNOWN) {
+            return "There has been too little traffic to judge; look again after 20 borrows.";
+        }
+        return findings.stream().anyMatch(finding -> finding.id().equals("budget-unknown"))
+                ? "No pool is short of connections, but whether they fit the server is not known; see the budget-unknown finding."
+                : "No pool is short of connections, and all fit their servers.";
+    }
+
+    /** One pool's trouble must not cost the report of the others. */
+    private void isolated(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            faults.accept(e);
+        }
+    }
+}

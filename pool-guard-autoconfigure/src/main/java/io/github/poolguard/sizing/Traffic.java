@@ -1,0 +1,45 @@
+package io.github.poolguard.sizing;
+
+import io.github.poolguard.LittlesLaw;
+
+/**
+ * Little's Law: busy = borrows per second x mean hold, and required size = ceil(demand / target utilisation). Demand
+ * counts attempts, because completions x hold can never exceed the pool.
+ *
+ * @param working the connection-seconds of borrowers that mean to give the connection back
+ * @param leaked the connection-seconds that are needed for as long as a leak lasts, however many borrow
+ * @param parked the connection-seconds held on purpose, which are taken from capacity instead
+ * @param capped whether callers were held back before they could attempt
+ */
+public record Traffic(
+        double seconds, double attempts, double borrows, double working, double leaked, double parked, boolean capped) {
+
+    public double demand() {
+        return seconds <= 0 ? 0 : (working * Math.max(1, attempts / holds()) + leaked) / seconds;
+    }
+
+    /** Holds that outlast the whole span began before it, and count all the same. */
+    private double holds() {
+        return Math.max(1, Math.max(borrows, working / seconds));
+    }
+
+    public static int requiredSize(double demand, double targetUtilization) {
+        // Less a hair, so that 6.5 / 0.65 is 10 in floating point too.
+        return (int) Math.min(
+                Integer.MAX_VALUE, Math.max(0, Math.ceil(Figures.round(demand) / targetUtilization - 1e-9)));
+    }
+
+    /** Gives the figures; without counted borrows, those that gauges alone can give. */
+    public LittlesLaw littlesLaw(int poolSize, double targetUtilization, boolean borrowsCounted) {
+        double busy = (working + leaked + parked) / seconds;
+        return new LittlesLaw(
+                borrowsCounted ? Figures.round(borrows / seconds) : null,
+                borrowsCounted && borrows > 0 ? Figures.round(1000 * working / holds()) : null,
+                Figures.round(busy),
+                Figures.round(busy / poolSize),
+                Figures.round(demand()),
+                capped,
+                requiredSize(demand(), targetUtilization),
+                Figures.round(seconds));
+    }
+}

@@ -1,0 +1,108 @@
+package io.github.poolguard.spring;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.poolguard.tracking.Borrowers;
+import io.github.poolguard.tracking.PoolRegistry;
+import io.github.poolguard.tracking.PoolTracker;
+import io.github.poolguard.tracking.WatchedPool;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.sql.Connection;
+import java.util.Arrays;
+import org.aopalliance.intercept.MethodInterceptor;
+import org.aopalliance.intercept.MethodInvocation;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.support.NameMatchMethodPointcutAdvisor;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
+
+/**
+ * Guards pools with a Spring AOP class proxy: the one kind of wrapper that keeps injection by concrete type, closing at
+ * shutdown, Boot's meters and Spring Cloud's refresh.
+ */
+public final class PoolProxies {
+
+    private static final Log LOG = LogFactory.getLog(PoolProxies.class);
+
+    private final PoolRegistry registry;
+    private final Borrowers borrowers;
+
+    public PoolProxies(PoolRegistry registry, Borrowers borrowers) {
+        this.registry = registry;
+        this.borrowers = borrowers;
+    }
+
+    /** Returns the pool to use. Idempotent; a pool that cannot be guarded is returned as it is. */
+    public synchronized HikariDataSource guard(String name, HikariDataSource pool, @Nullable String propertyPrefix) {
+        WatchedPool known = registry.find(pool);
+        if (known != null && known.tracker() != null) {
+            return known.guarded();
+        }
+        WatchedPool watched = new WatchedPool(pool, pool, null, propertyPrefix);
+        if (canProxy(pool.getClass())) {
+            try {
+                PoolTracker tracker = new PoolTracker(pool, borrowers, registry.clock());
+                ProxyFactory factory = factory(pool.getClass(), new Interceptor(tracker));
+                factory.setTarget(pool);
+                factory.setFrozen(true);
+                watched = new WatchedPool(
+                        pool,
+                        (HikariDataSource) factory.getProxy(pool.getClass().getClassLoader()),
+                        tracker,
+                        propertyPrefix);
+            } catch (RuntimeException | LinkageError e) {
+                LOG.warn(
+                        "Pool Guard cannot wrap pool '" + PoolRegistry.safeName(name)
+                                + "', and will read only its gauges",
+                        e);
+            }
+        }
+        if (!registry.add(name, watched)) {
+            LOG.warn("Pool Guard watches at most " + PoolRegistry.MAX_POOLS + " pools, and leaves out '"
+                    + PoolRegistry.safeName(name) + "'");
+            return pool;
+        }
+        return watched.guarded();
+    }
+
+    /** A final method would run on the proxy's own empty fields. */
+    static boolean canProxy(Class<?> type) {
+        return !Modifier.isFinal(type.getModifiers())
+                && (type == HikariDataSource.class
+                        || Arrays.stream(ReflectionUtils.getAllDeclaredMethods(ClassUtils.getUserClass(type)))
+                                .filter(method -> !method.getDeclaringClass().isAssignableFrom(HikariDataSource.class))
+                                .mapToInt(Method::getModifiers)
+                                .noneMatch(modifiers -> Modifier.isFinal(modifiers)
+                                        && !Modifier.isStatic(modifiers)
+                                        && !Modifier.isPrivate(modifiers)));
+    }
+
+    private static ProxyFactory factory(Class<?> type, MethodInterceptor interceptor) {
+        NameMatchMethodPointcutAdvisor advisor = new NameMatchMethodPointcutAdvisor(interceptor);
+        advisor.setMappedNames("getConnection", "evictConnection");
+        ProxyFactory factory = new ProxyFactory();
+        factory.setTargetClass(type);
+        factory.setProxyTargetClass(true);
+        factory.addAdvisor(advisor);
+        return factory;
+    }
+
+    private record Interceptor(PoolTracker tracker) implements MethodInterceptor {
+
+        @Override
+        public @Nullable Object invoke(MethodInvocation call) throws Throwable {
+            @Nullable Object[] arguments = call.getArguments();
+            if (arguments.length == 0) {
+                return tracker.borrow();
+            }
+            if (arguments.length == 1 && arguments[0] instanceof Connection connection) {
+                tracker.evict(connection);
+                return null;
+            }
+            return call.proceed();
+        }
+    }
+}

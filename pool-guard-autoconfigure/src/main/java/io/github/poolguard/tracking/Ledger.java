@@ -1,0 +1,295 @@
+package io.github.poolguard.tracking;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The sampler's side of one pool: follows holds from tick to tick, and cuts snapshots. For the sampler's thread only. */
+public final class Ledger {
+
+    private static final long OLD = Nanos.seconds(0.3);
+    private static final int ENOUGH_STACKS = 3;
+    private static final int MAX_TENANCIES = 2000;
+    private static final long TENANCY_MEMORY = Nanos.seconds(8);
+    private static final int MAX_THREAD_NAME = 120;
+    private static final double URGENT_SECONDS = 3;
+    private static final double UNHURRIED_SECONDS = 10;
+
+    private final HikariDataSource pool;
+    private final @Nullable PoolTracker tracker;
+    private final Inspector inspector;
+    private final Bookkeeper books;
+    private final NestingFinder nesting;
+    private final Window window;
+    private final Custodian custodian = new Custodian();
+    private final PressureGauge pressure = new PressureGauge();
+    private final Deque<Tenancy> tenancies = new ArrayDeque<>();
+
+    /** Waiters and holders, in order of arrival. */
+    private final List<HoldNotes> open = new ArrayList<>();
+
+    private Gauges gauges;
+    private long tickedAt;
+    private long borrows;
+    private long overflowBorrows;
+    private long overflowNanos;
+    private boolean strained;
+
+    /** Creates a ledger; with no tracker it reads only Hikari's gauges. */
+    public Ledger(
+            HikariDataSource pool, @Nullable PoolTracker tracker, Inspector inspector, Dialect dialect, Duration span) {
+        this.pool = pool;
+        this.tracker = tracker;
+        this.inspector = inspector;
+        this.books = new Bookkeeper(inspector, dialect);
+        this.nesting = new NestingFinder(inspector);
+        this.window = new Window(Nanos.toSeconds(span.toNanos()));
+        this.gauges = Gauges.of(pool);
+    }
+
+    public void tick(long now) {
+        boolean first = tickedAt == 0;
+        long elapsed = first ? 1 : Math.max(1, now - tickedAt);
+        tickedAt = now;
+        gauges = Gauges.of(pool);
+        if (first) {
+            pressure.start(now);
+        }
+        books.slice().seconds += Nanos.toSeconds(elapsed);
+        if (tracker == null) {
+            readGauges(now, elapsed);
+        } else {
+            follow(tracker, now, elapsed, first);
+        }
+        if (pressure.anyLastingWait() && pressure.callersAreCapped()) {
+            books.slice().cappedSeconds += Nanos.toSeconds(elapsed);
+        }
+        if (first) {
+            // What ran before sampling began belongs to no slice.
+            books.cut();
+        }
+    }
+
+    private void readGauges(long now, long elapsed) {
+        Slice slice = books.slice();
+        slice.total.held += gauges.active() * Nanos.toSeconds(elapsed);
+        slice.peakWaiting = Math.max(slice.peakWaiting, gauges.waiting());
+        borrows += gauges.active();
+        // Returns cannot be seen, so a stall is never claimed.
+        pressure.returned(now);
+        pressure.tick(now, elapsed, gauges, gauges.waiting(), gauges.waiting() > 0 ? Math.min(elapsed, OLD / 3) : 0);
+    }
+
+    private void follow(PoolTracker source, long now, long elapsed, boolean first) {
+        int attempts = admit(source.arrivals, now, first);
+        open.removeIf(notes -> advance(notes, now));
+        List<HoldNotes> held = new ArrayList<>();
+        long oldestArrival = now;
+        for (HoldNotes notes : open) {
+            if (notes.waiting()) {
+                oldestArrival = Math.min(oldestArrival, notes.hold.arrivedAt);
+                nesting.settle(notes, now);
+            } else {
+                held.add(notes);
+            }
+        }
+        int waiting = open.size() - held.size();
+        books.slice().peakWaiting =
+                Math.max(books.slice().peakWaiting, now - oldestArrival > elapsed / 20 ? waiting : 0);
+        pressure.tick(now, elapsed, gauges, waiting, now - oldestArrival);
+        boolean pressed = strained || pressure.anyLastingWait();
+        if (!held.isEmpty()) {
+            inspector.inspect(held, now, pressed);
+            custodian.judge(held, now, gauges.maximum());
+            held.forEach(notes -> books.sample(notes, now, Nanos.toSeconds(elapsed)));
+        }
+        ration(source.stacks, held, now, pressed);
+        source.stacks.refill(first ? 0 : attempts, first ? 1 : Nanos.toSeconds(elapsed), pressed);
+    }
+
+    private int admit(Arrivals arrivals, long now, boolean first) {
+        int attempts = admitOverflow(arrivals);
+        Hold hold = arrivals.drain();
+        if (hold != null) {
+            nesting.begin(open, now);
+        }
+        while (hold != null) {
+            Hold newer = hold.next;
+            Hold earlier = nesting.earlierHold(hold);
+            if (earlier == null && hold.stack == null && hold.endedAt() != 0 && hold.acquiredAt() != 0) {
+                books.bookWhole(hold);
+                pressure.returned(hold.endedAt());
+            } else {
+                HoldNotes notes = notesOf(hold);
+                notes.olderThanLedger = first && hold.stack == null;
+                open.add(notes);
+                if (earlier != null) {
+                    nesting.relate(notes, notesOf(earlier), now);
+                }
+            }
+            attempts++;
+            hold = newer;
+        }
+        books.slice().attempts += attempts;
+        borrows += first ? 0 : attempts;
+        return attempts;
+    }
+
+    private int admitOverflow(Arrivals arrivals) {
+        long count = arrivals.overflowBorrows.sum() - overflowBorrows;
+        long nanos = arrivals.overflowNanos.sum() - overflowNanos;
+        overflowBorrows += count;
+        overflowNanos += nanos;
+        books.bookOverflow(count, nanos);
+        return (int) count;
+    }
+
+    private static HoldNotes notesOf(Hold hold) {
+        if (hold.notes == null) {
+            hold.notes = new HoldNotes(hold);
+        }
+        return hold.notes;
+    }
+
+    /** Books a hold up to now, and returns whether it is over. */
+    private boolean advance(HoldNotes notes, long now) {
+        Hold hold = notes.hold;
+        Connection connection = hold.connection;
+        if (notes.counted && connection != null && hold.endedAt() == 0 && isClosed(connection)) {
+            // Hikari evicted it as broken, or somebody closed it behind the wrapper.
+            hold.end(now);
+        }
+        long end = hold.endedAt();
+        books.book(notes, end == 0 ? now : end);
+        if (notes.backendId == 0 && !notes.waiting()) {
+            notes.backendId = hold.stack == null ? 0 : hold.stack.backendId;
+            if (notes.backendId == 0 && connection != null) {
+                notes.backendId = BackendIds.of(connection);
+            }
+        }
+        if (end == 0) {
+            return false;
+        }
+        notes.outer = null;
+        notes.possibleOuter = null;
+        if (hold.failed) {
+            pressure.failed(end);
+        } else if (!notes.waiting()) {
+            pressure.returned(end);
+            custodian.returned(notes, now);
+            if (notes.backendId != 0 && (strained || pressure.anyLastingWait())) {
+                tenancies.addLast(new Tenancy(notes.backendId, notes.site(), hold.acquiredAt(), end));
+            }
+        }
+        return true;
+    }
+
+    private static boolean isClosed(Connection pooled) {
+        try {
+            return pooled.isClosed();
+        } catch (SQLException e) {
+            return true;
+        }
+    }
+
+    private static void ration(StackBudget stacks, List<HoldNotes> held, long now, boolean pressed) {
+        int withStack = 0;
+        int without = 0;
+        int orphansWithStack = 0;
+        int orphansWithout = 0;
+        for (HoldNotes notes : held) {
+            if (now - notes.hold.acquiredAt() >= OLD && notes.custody != Custody.PARKED) {
+                int known = notes.hold.stack == null ? 0 : 1;
+                withStack += known;
+                without += 1 - known;
+                orphansWithStack += notes.custody == Custody.WORKING ? 0 : known;
+                orphansWithout += notes.custody == Custody.WORKING ? 0 : 1 - known;
+            }
+        }
+        boolean satisfied = orphansWithout > 0 ? orphansWithStack >= 2 : withStack >= ENOUGH_STACKS && !pressed;
+        stacks.boost(now, without > 0, satisfied, pressed || orphansWithout > 0);
+    }
+
+    public Pressure pressure() {
+        return pressure.read(tickedAt, tracker == null ? null : tracker.refusal());
+    }
+
+    public long borrows() {
+        return borrows;
+    }
+
+    public Gauges gauges() {
+        return gauges;
+    }
+
+    /** Ends the present slice. Above the given utilisation a pool is strained, and its traffic is no baseline. */
+    public PoolSnapshot snapshot(double targetUtilization) {
+        Slice slice = books.cut();
+        Period latest = slice.period();
+        boolean waits = pressure.anyLastingWait();
+        Pressure present = pressure();
+        double limit = targetUtilization * gauges.maximum();
+        slice.calm =
+                present.waitingShare() < 0.2 && latest.perSecond(latest.usage().working()) <= limit;
+        window.add(slice);
+        Period recent = window.last(present.waitingShare() >= 0.2 ? URGENT_SECONDS : UNHURRIED_SECONDS, true);
+        strained = recent.perSecond(recent.usage().working()) > limit;
+        while (tenancies.size() > MAX_TENANCIES
+                || (!tenancies.isEmpty() && tickedAt - tenancies.getFirst().to() > TENANCY_MEMORY)) {
+            tenancies.removeFirst();
+        }
+        List<Tenancy> tenants = new ArrayList<>(tenancies);
+        List<OpenHold> holders = new ArrayList<>();
+        int nestedWaiters = 0;
+        for (HoldNotes notes : open) {
+            if (!notes.counted) {
+                nestedWaiters += notes.outer != null && notes.outer.custody == Custody.WORKING ? 1 : 0;
+            } else {
+                holders.add(describe(notes));
+                tenants.add(new Tenancy(notes.backendId, notes.site(), notes.hold.acquiredAt(), Long.MAX_VALUE / 2));
+            }
+        }
+        holders.sort(Comparator.comparingDouble(holder -> -holder.ageSeconds()));
+        return new PoolSnapshot(
+                tickedAt,
+                tracker != null,
+                gauges,
+                present,
+                borrows,
+                latest,
+                window.whole(),
+                recent,
+                window.sites(),
+                strained || waits || !slice.calm ? window.baseline() : Period.NONE,
+                List.copyOf(holders),
+                nestedWaiters,
+                nesting.nesting(tickedAt),
+                List.copyOf(tenants));
+    }
+
+    private OpenHold describe(HoldNotes notes) {
+        Hold hold = notes.hold;
+        inspector.pathOf(notes);
+        String thread = hold.thread.getName().isEmpty() ? hold.thread.toString() : hold.thread.getName();
+        return new OpenHold(
+                Nanos.toSeconds(notes.creditedHeld),
+                Nanos.toSeconds(Math.max(0, tickedAt - notes.lastUsedAt)),
+                thread.substring(0, Math.min(thread.length(), MAX_THREAD_NAME)),
+                notes.site(),
+                notes.custody,
+                notes.ownerEndedAt != 0,
+                hold.owner != null,
+                hold.inDriver(),
+                hold.inTransaction,
+                books.statement(hold),
+                notes.ownerEndedAt != 0 || hold.inDriver() ? null : notes.activity,
+                notes.backendId);
+    }
+}

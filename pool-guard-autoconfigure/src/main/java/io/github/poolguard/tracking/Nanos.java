@@ -1,0 +1,15 @@
+package io.github.poolguard.tracking;
+
+/** Conversions to and from the tracker's clock. */
+final class Nanos {
+
+    private Nanos() {}
+
+    static long seconds(double seconds) {
+        return (long) (seconds * 1e9);
+    }
+
+    static double toSeconds(double nanos) {
+        return nanos / 1e9;
+    }
+}

@@ -1,0 +1,94 @@
+package io.github.poolguard.tracking;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import org.jspecify.annotations.Nullable;
+
+/** Follows waiting, failures and filling from tick to tick. For the sampler's thread only. */
+final class PressureGauge {
+
+    private static final long SPAN = Nanos.seconds(3);
+
+    /** Any busy pool has shorter waits than this, and nobody notices them. */
+    private static final long LASTING_WAIT = Nanos.seconds(0.005);
+
+    private record Spell(long endedAt, long nanos, int callers) {}
+
+    private final Deque<Spell> waits = new ArrayDeque<>();
+    private int waiting;
+    private long longestWait;
+    private long noWaitersAt;
+    private long filledAt;
+    private long returnedAt;
+    private long failedAt;
+    private long failures;
+    private int total;
+    private long grewAt;
+
+    void start(long now) {
+        noWaitersAt = now;
+        filledAt = now;
+        returnedAt = now;
+    }
+
+    void returned(long at) {
+        returnedAt = Math.max(returnedAt, at);
+    }
+
+    void failed(long at) {
+        failedAt = Math.max(failedAt, at);
+        failures++;
+    }
+
+    void tick(long now, long elapsed, Gauges gauges, int waiters, long oldestWait) {
+        waiting = waiters;
+        longestWait = oldestWait;
+        boolean grew = gauges.total() > total;
+        total = gauges.total();
+        if (grew) {
+            grewAt = now;
+        }
+        if (waiters == 0) {
+            noWaitersAt = now;
+        }
+        boolean wantsMore = gauges.total() < gauges.minimum() || (waiters > 0 && gauges.total() < gauges.maximum());
+        if (grew || !wantsMore || (!gauges.started() && waiters == 0 && failures == 0)) {
+            filledAt = now;
+        }
+        // Waiting for a pool that is still opening its connections is a cold start.
+        boolean warmingUp =
+                gauges.total() < gauges.maximum() && (!gauges.started() || now - grewAt < Nanos.seconds(0.5));
+        if (oldestWait >= LASTING_WAIT && !warmingUp) {
+            waits.addLast(new Spell(now, Math.min(elapsed, SPAN / 6), waiters + gauges.active()));
+        }
+        while (!waits.isEmpty() && now - waits.getFirst().endedAt >= SPAN) {
+            waits.removeFirst();
+        }
+    }
+
+    boolean anyLastingWait() {
+        return !waits.isEmpty();
+    }
+
+    /** Whether holders plus waiters sit at a ceiling, as they do when a thread pool or a client holds the rest back. */
+    boolean callersAreCapped() {
+        int most = waits.stream().mapToInt(Spell::callers).max().orElse(0);
+        long atMost = waits.stream()
+                .filter(spell -> spell.callers >= most - most / 100)
+                .count();
+        return atMost >= 5 && waits.getLast().callers >= most - most / 100;
+    }
+
+    Pressure read(long now, @Nullable Refusal refusal) {
+        return new Pressure(
+                waiting,
+                Math.min(1, waits.stream().mapToDouble(Spell::nanos).sum() / SPAN),
+                Nanos.toSeconds(longestWait),
+                Nanos.toSeconds(now - Math.max(noWaitersAt, returnedAt)),
+                Nanos.toSeconds(now - filledAt),
+                Nanos.toSeconds(now - returnedAt),
+                failures == 0 ? Double.POSITIVE_INFINITY : Nanos.toSeconds(now - failedAt),
+                failures,
+                refusal);
+    }
+}

@@ -1,0 +1,16 @@
+package io.github.poolguard.tracking;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in the application that borrows connections.
+ *
+ * @param culprit the innermost application method, as a stack trace would print it
+ * @param repositoryMethod the repository or mapper method that it called
+ * @param requestEntityManager whether JPA took the connection on behalf of a web request
+ */
+public record Site(@Nullable String culprit, @Nullable String repositoryMethod, boolean requestEntityManager) {
+
+    /** Stands for the holds whose stack was not sampled. */
+    public static final Site UNKNOWN = new Site(null, null, false);
+}

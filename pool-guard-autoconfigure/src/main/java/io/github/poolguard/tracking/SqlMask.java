@@ -1,0 +1,215 @@
+package io.github.poolguard.tracking;
+
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces the literals and comments of a statement, and gives nothing where their bounds are in doubt. */
+public final class SqlMask {
+
+    private static final int MAX_READ = 4000;
+    private static final int MAX_SHOWN = 400;
+    private static final int UNSURE = -1;
+    private static final Pattern DOLLAR_TAG = Pattern.compile("\\$(?:[A-Za-z_\\P{ASCII}][\\w\\P{ASCII}]*+)?\\$");
+    private static final Pattern LIST = Pattern.compile("\\?(?: ?, ?\\?){3,}+");
+    private static final Set<String> LITERAL_WORDS = Set.of("true", "false");
+
+    private final String sql;
+    private final Dialect dialect;
+    private final StringBuilder masked = new StringBuilder();
+
+    private SqlMask(String sql, Dialect dialect) {
+        this.sql = sql;
+        this.dialect = dialect;
+    }
+
+    public static @Nullable String mask(@Nullable String sql, Dialect dialect) {
+        if (sql == null) {
+            return null;
+        }
+        boolean cut = sql.length() > MAX_READ;
+        SqlMask mask = new SqlMask(cut ? sql.substring(0, MAX_READ) : sql, dialect);
+        int at = 0;
+        while (at < mask.sql.length() && mask.masked.length() < MAX_SHOWN) {
+            at = mask.token(at);
+            if (at == UNSURE) {
+                return null;
+            }
+        }
+        mask.masked.setLength(Math.min(mask.masked.length(), MAX_SHOWN));
+        String shown = LIST.matcher(mask.masked).replaceAll("?, ...").strip();
+        return cut || at < sql.length() ? shown + " ..." : shown;
+    }
+
+    /** Writes the token that starts here and returns its end. */
+    private int token(int at) {
+        char c = sql.charAt(at);
+        if (c <= ' ') {
+            return space(at + 1);
+        }
+        if (c == '\'') {
+            return literal(quoted(at, false));
+        }
+        if (c == '"' || c == '`') {
+            return quotedName(at);
+        }
+        if (sql.startsWith("--", at)
+                || (c == '#' && dialect != Dialect.POSTGRESQL)
+                || (dialect == Dialect.OTHER && sql.startsWith("//", at))) {
+            return lineComment(at);
+        }
+        if (sql.startsWith("/*", at)) {
+            return space(blockComment(at));
+        }
+        if (c == '$') {
+            return dollar(at);
+        }
+        if (isDigit(at) || (c == '.' && isDigit(at + 1))) {
+            return literal(number(at));
+        }
+        if (isWordPart(at)) {
+            return word(at);
+        }
+        masked.append(c);
+        // Brackets quote names in some databases, and a quote mark in one would turn all that follows inside out.
+        return c == '[' && dialect == Dialect.OTHER ? UNSURE : at + 1;
+    }
+
+    private int word(int at) {
+        int end = wordEnd(at);
+        String word = sql.substring(at, end).toLowerCase(Locale.ROOT);
+        if (sql.startsWith("'", end)) {
+            if (word.equals("e") && dialect == Dialect.POSTGRESQL) {
+                return literal(quoted(end, true));
+            }
+            if (word.equals("q") || word.equals("nq")) {
+                // Oracle's quoting, with delimiters of the writer's choice.
+                return UNSURE;
+            }
+        }
+        if (LITERAL_WORDS.contains(word)) {
+            return literal(end);
+        }
+        masked.append(sql, at, end);
+        return end;
+    }
+
+    private int quotedName(int at) {
+        int end = quoted(at, false);
+        // Double quotes make a string in MySQL, and may do so in a database that we do not know.
+        if (end == UNSURE || (sql.charAt(at) == '"') != (dialect == Dialect.POSTGRESQL) || dialect == Dialect.OTHER) {
+            return literal(end);
+        }
+        masked.append(sql, at, end);
+        return end;
+    }
+
+    private int quoted(int at, boolean backslashEscapes) {
+        char quote = sql.charAt(at);
+        boolean afterOddBackslashes = false;
+        for (int i = at + 1; i < sql.length(); i++) {
+            char c = sql.charAt(i);
+            if (c == quote && afterOddBackslashes) {
+                if (!backslashEscapes) {
+                    // A server setting decides whether this quote ends the string.
+                    return UNSURE;
+                }
+            } else if (c == quote) {
+                if (i + 1 == sql.length() || sql.charAt(i + 1) != quote) {
+                    return i + 1;
+                }
+                i++;
+            }
+            afterOddBackslashes = c == '\\' && !afterOddBackslashes;
+        }
+        return UNSURE;
+    }
+
+    private int dollar(int at) {
+        Matcher tag = DOLLAR_TAG.matcher(sql).region(at, sql.length());
+        if (tag.lookingAt()) {
+            int close = sql.indexOf(tag.group(), tag.end());
+            return close < 0 || dialect == Dialect.MYSQL
+                    ? UNSURE
+                    : literal(close + tag.group().length());
+        }
+        return literal(isDigit(at + 1) ? number(at + 1) : wordEnd(at + 1));
+    }
+
+    private int lineComment(int at) {
+        int end = at;
+        while (end < sql.length() && sql.charAt(end) != '\n') {
+            end++;
+        }
+        // Databases differ on whether these start a comment, and on whether a carriage return ends one.
+        String comment = sql.substring(at, end).stripTrailing();
+        boolean sure = comment.indexOf('\r') < 0
+                && switch (dialect) {
+                    case POSTGRESQL -> true;
+                    case MYSQL -> comment.startsWith("#") || comment.length() == 2 || comment.charAt(2) <= ' ';
+                    case OTHER -> comment.startsWith("--");
+                };
+        return sure ? space(end) : UNSURE;
+    }
+
+    private int blockComment(int at) {
+        if (sql.startsWith("/*!", at) || sql.startsWith("/*M!", at)) {
+            // MySQL runs these, so a string in one may hold the closing mark.
+            return UNSURE;
+        }
+        int depth = 0;
+        for (int i = at; i < sql.length(); i++) {
+            if (sql.startsWith("/*", i)) {
+                if (++depth > 1 && dialect != Dialect.POSTGRESQL) {
+                    return UNSURE;
+                }
+                i++;
+            } else if (sql.startsWith("*/", i)) {
+                if (--depth == 0) {
+                    return i + 2;
+                }
+                i++;
+            }
+        }
+        return UNSURE;
+    }
+
+    private int number(int at) {
+        int end = at;
+        while (end < sql.length() && sql.charAt(end) != '$' && (isWordPart(end) || sql.charAt(end) == '.')) {
+            end++;
+        }
+        return end;
+    }
+
+    private int wordEnd(int at) {
+        int end = at;
+        while (end < sql.length() && isWordPart(end)) {
+            end++;
+        }
+        return end;
+    }
+
+    private boolean isDigit(int at) {
+        return at < sql.length() && sql.charAt(at) >= '0' && sql.charAt(at) <= '9';
+    }
+
+    private boolean isWordPart(int at) {
+        char c = sql.charAt(at);
+        return c == '_' || c == '$' || c > 127 || Character.isLetterOrDigit(c);
+    }
+
+    private int literal(int end) {
+        masked.append('?');
+        return end;
+    }
+
+    private int space(int end) {
+        if (!masked.isEmpty() && masked.charAt(masked.length() - 1) != ' ') {
+            masked.append(' ');
+        }
+        return end;
+    }
+}

@@ -1,0 +1,87 @@
+package io.github.poolguard.tracking;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Iterator;
+
+/** The latest slices of a pool, and the calm baseline that older ones feed. For the sampler's thread only. */
+final class Window {
+
+    /** A slice joins the baseline only if this many more were calm, as an incident starts before anybody waits. */
+    private static final int QUARANTINE = 3;
+
+    private static final double BASELINE_SECONDS = 600;
+    private static final double SITES_SECONDS = 60;
+    private static final double MIN_KEPT_SECONDS = 20;
+
+    private final double seconds;
+    private final Deque<Slice> newestFirst = new ArrayDeque<>();
+    private final Deque<Slice> quarantine = new ArrayDeque<>();
+    private Slice baseline = new Slice();
+    private Slice olderBaseline = new Slice();
+
+    Window(double seconds) {
+        this.seconds = seconds;
+    }
+
+    void add(Slice slice) {
+        if (newestFirst.isEmpty() && slice.attempts == 0 && slice.total.held == 0) {
+            // The wait for the first traffic is no measurement of it.
+            return;
+        }
+        newestFirst.addFirst(slice);
+        double age = 0;
+        for (Iterator<Slice> slices = newestFirst.iterator(); slices.hasNext(); ) {
+            Slice each = slices.next();
+            if (age > Math.max(seconds, MIN_KEPT_SECONDS)) {
+                slices.remove();
+            } else if (age > SITES_SECONDS) {
+                each.sites.clear();
+            }
+            age += each.seconds;
+        }
+        feedBaseline(slice);
+    }
+
+    private void feedBaseline(Slice slice) {
+        if (!slice.calm) {
+            quarantine.clear();
+            return;
+        }
+        quarantine.addLast(slice);
+        if (quarantine.size() > QUARANTINE) {
+            baseline.add(quarantine.removeFirst(), true);
+        }
+        if (baseline.seconds > BASELINE_SECONDS && baseline.attempts > 0) {
+            olderBaseline = baseline;
+            baseline = new Slice();
+        }
+    }
+
+    Period whole() {
+        return last(seconds, false);
+    }
+
+    /** Sites are kept for a minute at most, whatever the window. */
+    Period sites() {
+        return last(Math.min(seconds, SITES_SECONDS), true);
+    }
+
+    Period last(double span, boolean withSites) {
+        Slice sum = new Slice();
+        for (Slice slice : newestFirst) {
+            if (sum.seconds > 0 && sum.seconds + slice.seconds / 2 > span) {
+                break;
+            }
+            sum.add(slice, withSites);
+        }
+        return sum.period();
+    }
+
+    Period baseline() {
+        Slice sum = new Slice();
+        sum.add(olderBaseline, true);
+        sum.add(baseline, true);
+        return sum.period();
+    }
+}

@@ -1,0 +1,51 @@
+package com.example.support;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.net.URI;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import org.springframework.jdbc.core.JdbcTemplate;
+import org.springframework.jdbc.datasource.DriverManagerDataSource;
+
+/** A database with an ordinary account, and the administrator who made it. */
+public record Database(String url, String user, String password, JdbcTemplate admin) {
+
+    public Connection connect() throws SQLException {
+        return DriverManager.getConnection(url, user, password);
+    }
+
+    public JdbcTemplate jdbc() {
+        return new JdbcTemplate(new DriverManagerDataSource(url, user, password));
+    }
+
+    public Database at(String otherUrl) {
+        return new Database(otherUrl, user, password, admin);
+    }
+
+    public int port() {
+        return URI.create(url.substring("jdbc:".length())).getPort();
+    }
+
+    public Database onPort(int port) {
+        return at(url.replace(":" + port() + "/", ":" + port + "/"));
+    }
+
+    public String[] properties() {
+        return new String[] {
+            "spring.datasource.url=" + url,
+            "spring.datasource.username=" + user,
+            "spring.datasource.password=" + password
+        };
+    }
+
+    /** A pool that has not been started. */
+    public HikariDataSource pool(int size) {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(url);
+        pool.setUsername(user);
+        pool.setPassword(password);
+        pool.setMaximumPoolSize(size);
+        return pool;
+    }
+}

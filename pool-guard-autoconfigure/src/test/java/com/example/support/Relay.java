@@ -1,0 +1,106 @@
+package com.example.support;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.Socket;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** A loopback TCP relay in front of a test's own server, which can go silent or refuse. */
+public final class Relay implements AutoCloseable {
+
+    public enum Mode {
+        OPEN,
+        SILENT,
+        REFUSING
+    }
+
+    private final ServerSocket listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
+    private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final ExecutorService threads = Executors.newCachedThreadPool();
+    private final AtomicInteger accepted = new AtomicInteger();
+    private final AtomicInteger open = new AtomicInteger();
+    private final AtomicInteger mostOpen = new AtomicInteger();
+    private volatile int target;
+    private volatile Mode mode = Mode.OPEN;
+
+    public Relay(int target) throws IOException {
+        this.target = target;
+        threads.submit(() -> {
+            while (true) {
+                Socket client = listener.accept();
+                accepted.incrementAndGet();
+                threads.submit(() -> serve(client));
+            }
+        });
+    }
+
+    public int port() {
+        return listener.getLocalPort();
+    }
+
+    public int accepted() {
+        return accepted.get();
+    }
+
+    public int mostOpenAtOnce() {
+        return mostOpen.get();
+    }
+
+    /** Refusing applies to new connections; silence to all. */
+    public void mode(Mode next) {
+        mode = next;
+    }
+
+    public void redirect(int port) {
+        target = port;
+    }
+
+    public void cutAll() throws IOException {
+        for (Socket socket : sockets) {
+            socket.close();
+        }
+    }
+
+    private Void serve(Socket client) throws Exception {
+        try (client) {
+            if (mode != Mode.REFUSING) {
+                try (Socket server = new Socket(InetAddress.getLoopbackAddress(), target)) {
+                    sockets.add(client);
+                    mostOpen.accumulateAndGet(open.incrementAndGet(), Math::max);
+                    threads.submit(() -> pump(server, client));
+                    pump(client, server);
+                } finally {
+                    open.decrementAndGet();
+                    sockets.remove(client);
+                }
+            }
+        }
+        return null;
+    }
+
+    private Void pump(Socket from, Socket to) throws Exception {
+        try (to) {
+            to.setTcpNoDelay(true);
+            byte[] buffer = new byte[8192];
+            for (int read; (read = from.getInputStream().read(buffer)) >= 0; ) {
+                while (mode == Mode.SILENT) {
+                    Thread.sleep(20);
+                }
+                to.getOutputStream().write(buffer, 0, read);
+            }
+        }
+        return null;
+    }
+
+    @Override
+    public void close() throws IOException {
+        listener.close();
+        cutAll();
+        threads.shutdownNow();
+    }
+}

@@ -1,0 +1,225 @@
+package io.github.poolguard.autoconfigure;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.example.support.Contexts;
+import com.example.support.Reports;
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.poolguard.Budget;
+import io.github.poolguard.PoolGuard;
+import io.github.poolguard.PoolReport;
+import io.github.poolguard.Report;
+import io.github.poolguard.Risk;
+import io.github.poolguard.report.Settings;
+import java.sql.Connection;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.aop.support.AopUtils;
+import org.springframework.boot.autoconfigure.AutoConfigurations;
+import org.springframework.boot.test.context.FilteredClassLoader;
+import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
+import org.springframework.boot.test.system.CapturedOutput;
+import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.core.env.SystemEnvironmentPropertySource;
+
+@ExtendWith(OutputCaptureExtension.class)
+class PoolGuardAutoConfigurationTest {
+
+    private final ApplicationContextRunner runner = Contexts.on(Contexts.h2());
+
+    @Test
+    void theGuardedPoolWorksAsBefore() {
+        AtomicReference<HikariDataSource> closed = new AtomicReference<>();
+        runner.run(context -> {
+            HikariDataSource pool = context.getBean(HikariDataSource.class);
+            closed.set(pool);
+            assertThat(AopUtils.isCglibProxy(pool)).isTrue();
+            assertThat(pool.unwrap(HikariDataSource.class)).isSameAs(pool);
+            Connection connection = pool.getConnection();
+            Connection driver = connection.unwrap(org.h2.jdbc.JdbcConnection.class);
+            pool.evictConnection(connection);
+            await().until(driver::isClosed);
+        });
+        assertThat(closed.get().isClosed()).isTrue();
+    }
+
+    @Test
+    void wrapsEveryPoolOnceHoweverItWasDeclared() {
+        HikariDataSource twice = Contexts.h2().pool(3);
+        Contexts.guarded()
+                .withBean(
+                        "started",
+                        DataSource.class,
+                        () -> new HikariDataSource(Contexts.h2().pool(2)))
+                .withBean("first", HikariDataSource.class, () -> twice)
+                .withBean("alias", HikariDataSource.class, () -> twice)
+                .withBean("sealed", DataSource.class, FinalPool::new)
+                .run(context -> {
+                    Map<String, PoolReport> pools =
+                            context.getBean(PoolGuard.class).report().pools();
+                    assertThat(pools).containsOnlyKeys("started", "first", "sealed");
+                    assertThat(context.getBean("alias")).isSameAs(context.getBean("first"));
+                    assertThat(context.getBean("sealed")).isExactlyInstanceOf(FinalPool.class);
+                    assertThat(pools.get("sealed").note()).contains("gauges");
+                    assertThat(pools.get("first").risk()).isEqualTo(Risk.UNKNOWN);
+                });
+    }
+
+    static final class FinalPool extends HikariDataSource {}
+
+    @Test
+    void staysIdleWithNoPool() {
+        Set<Thread> before = Thread.getAllStackTraces().keySet();
+        Contexts.guarded().run(context -> {
+            assertThat(context.getBean(PoolGuard.class).report().risk()).isEqualTo(Risk.UNKNOWN);
+            assertThat(Thread.getAllStackTraces().keySet())
+                    .filteredOn(thread -> !before.contains(thread))
+                    .noneMatch(thread -> thread.getName().startsWith("poolguard"));
+        });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"false", "FALSE", "off"})
+    void backsOffWhenDisabled(String value) {
+        runner.withPropertyValues("poolguard.enabled=" + value).run(context -> {
+            assertThat(context).doesNotHaveBean(PoolGuard.class);
+            assertThat(context.getBean(DataSource.class)).isExactlyInstanceOf(HikariDataSource.class);
+        });
+    }
+
+    @Test
+    void backsOffWithoutHikari() {
+        Contexts.guarded()
+                .withClassLoader(new FilteredClassLoader("com.zaxxer"))
+                .run(context -> assertThat(context).hasNotFailed().doesNotHaveBean(PoolGuard.class));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "enabled=maybe",
+                "window=soon",
+                "window=0s",
+                "window=2h",
+                "target-utilization=65",
+                "target-utilization=0",
+                "target-utilization=NaN",
+                "target-utilization=0,65",
+                "budget.replicas=0",
+                "budget.replicas=many",
+                "budget.surge=0.25",
+                "budget.surge=-1",
+                "budget.max-connections=-5",
+                "budget.other-clients.cron.pool-size=-1",
+                "budget.servers.db.replicas=0"
+            })
+    void aWrongValueStopsStartUpAndIsNamed(String setting) {
+        runner.withPropertyValues("poolguard." + setting)
+                .run(context ->
+                        assertThat(context).getFailure().hasStackTraceContaining("poolguard." + setting.split("=")[0]));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"0.5", ".5", "50%", "50 %", "50.0%"})
+    void aShareCanBeTypedEitherWay(String value) {
+        runner.withPropertyValues("poolguard.target-utilization=" + value, "poolguard.window=30")
+                .run(context -> assertThat(SettingsReader.read(context.getBean(PoolGuardProperties.class)))
+                        .extracting(Settings::targetUtilization, Settings::window)
+                        .containsExactly(0.5, Duration.ofSeconds(30)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {"OTHER_CLIENTS_CRON_POOL_SIZE", "OTHERCLIENTS_CRON_POOL_SIZE", "OTHER_CLIENTS_CRON_POOLSIZE"})
+    void refusesAVariableThatSpringWouldSilentlySkip(String name) {
+        withVariables(Map.of("POOLGUARD_BUDGET_" + name, "7"))
+                .run(context -> assertThat(context)
+                        .getFailure()
+                        .hasStackTraceContaining("POOLGUARD_BUDGET_OTHERCLIENTS_CRON_POOLSIZE"));
+    }
+
+    private ApplicationContextRunner withVariables(Map<String, Object> variables) {
+        return runner.withInitializer(context -> context.getEnvironment()
+                .getPropertySources()
+                .addFirst(new SystemEnvironmentPropertySource("test-systemEnvironment", variables)));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"MAXCONNECTIONS", "MAX_CONNECTIONS"})
+    void takesTheBudgetOfAnotherDatabaseFromEnvironmentVariables(String name) {
+        Map<String, Object> variables = Map.of(
+                "POOLGUARD_BUDGET_REPLICAS",
+                "4",
+                "POOLGUARD_BUDGET_SURGE",
+                "1",
+                "POOLGUARD_BUDGET_" + name,
+                "60",
+                "POOLGUARD_BUDGET_OTHERCLIENTS_CRON_POOLSIZE",
+                "7");
+        withVariables(variables)
+                .run(context -> assertThat(
+                                context.getBean(PoolGuard.class).report().budgets())
+                        .singleElement()
+                        .extracting(Budget::status, Budget::usable, Budget::requiredDuringRollout)
+                        .containsExactly(Budget.Status.FITS, 60, 57L));
+    }
+
+    @Test
+    void settingsForOneServerReplaceTheGeneralOnes() {
+        runner.withPropertyValues(
+                        "poolguard.budget.replicas=2",
+                        "poolguard.budget.max-connections=500",
+                        "poolguard.budget.servers.datasource.max-connections=15",
+                        "poolguard.budget.servers.nowhere.replicas=9",
+                        "poolguard.windw=5s")
+                .run(context -> {
+                    Report report = context.getBean(PoolGuard.class).report();
+                    assertThat(report.budgets().get(0))
+                            .extracting(Budget::status, Budget::usable, Budget::replicas)
+                            .containsExactly(Budget.Status.EXCEEDED, 15, 2);
+                    assertThat(Reports.finding(report, "setting-ignored").summary())
+                            .contains("poolguard.windw", "poolguard.budget.servers.nowhere");
+                });
+    }
+
+    @Test
+    void saysHowToExposeTheEndpoint(CapturedOutput output) {
+        new WebApplicationContextRunner()
+                .withConfiguration(AutoConfigurations.of(PoolGuardAutoConfiguration.class))
+                .withBean(HikariDataSource.class, () -> Contexts.h2().pool(1))
+                .withPropertyValues("management.endpoints.web.exposure.include=health,info")
+                .run(context -> assertThat(output)
+                        .containsOnlyOnce("management.endpoints.web.exposure.include=health,info,poolguard"));
+    }
+
+    @Test
+    void reportsSettingsThatAreNotInForce() {
+        runner.withPropertyValues("spring.datasource.hikari.max-lifetime=1800").run(context -> {
+            context.getBean(DataSource.class).getConnection().close();
+            Reports.eventually(
+                    context.getBean(PoolGuard.class),
+                    10,
+                    report -> assertThat(
+                                    Reports.finding(report, "setting-ignored").evidence())
+                            .containsEntry("max-lifetime", Map.of("asked", 1800L, "inForce", 1_800_000L)));
+        });
+        runner.withBean(
+                        "dataSource",
+                        DataSource.class,
+                        () -> new HikariDataSource(Contexts.h2().pool(2)))
+                .withPropertyValues("spring.datasource.hikari.maximum-pool-size=30")
+                .run(context -> assertThat(
+                                Reports.finding(context.getBean(PoolGuard.class).report(), "setting-ignored")
+                                        .summary())
+                        .contains("maximum-pool-size", "built by hand"));
+    }
+}
