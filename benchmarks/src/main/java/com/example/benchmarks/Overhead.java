@@ -1,0 +1,129 @@
+package com.example.benchmarks;
+
+import com.vladmihalcea.flexypool.FlexyPoolDataSource;
+import com.vladmihalcea.flexypool.adaptor.HikariCPPoolAdapter;
+import com.vladmihalcea.flexypool.config.FlexyPoolConfiguration;
+import com.vladmihalcea.flexypool.metric.micrometer.MicrometerMetrics;
+import com.zaxxer.hikari.HikariDataSource;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import javax.sql.DataSource;
+import org.openjdk.jmh.annotations.Benchmark;
+import org.openjdk.jmh.annotations.BenchmarkMode;
+import org.openjdk.jmh.annotations.Fork;
+import org.openjdk.jmh.annotations.Measurement;
+import org.openjdk.jmh.annotations.Mode;
+import org.openjdk.jmh.annotations.OperationsPerInvocation;
+import org.openjdk.jmh.annotations.OutputTimeUnit;
+import org.openjdk.jmh.annotations.Param;
+import org.openjdk.jmh.annotations.Scope;
+import org.openjdk.jmh.annotations.Setup;
+import org.openjdk.jmh.annotations.State;
+import org.openjdk.jmh.annotations.TearDown;
+import org.openjdk.jmh.annotations.Warmup;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.VerboseMode;
+import org.springframework.context.ConfigurableApplicationContext;
+
+/** Borrow, one prepared query and return, 100 frames deep: Boot's default beside FlexyPool and Pool Guard. */
+@State(Scope.Benchmark)
+@BenchmarkMode(Mode.AverageTime)
+@OutputTimeUnit(TimeUnit.NANOSECONDS)
+@Warmup(iterations = 4, time = 1)
+@Measurement(iterations = 4, time = 1)
+@Fork(jvmArgsAppend = {"-Xms1g", "-Xmx1g"})
+@SuppressWarnings("NullAway.Init") // JMH fills the fields.
+public class Overhead {
+
+    private static final int DEPTH = 100;
+    private static final int CYCLES = 100;
+
+    @Param({"boot", "flexypool", "poolguard"})
+    public String wrapper;
+
+    private ConfigurableApplicationContext context;
+    private DataSource dataSource;
+
+    @Setup
+    @SuppressWarnings("unchecked")
+    public void start() {
+        context = Boot.application(wrapper.equals("poolguard"), NullDriver.URL).run();
+        HikariDataSource pool = context.getBean(HikariDataSource.class);
+        dataSource = pool;
+        if (wrapper.equals("flexypool")) {
+            FlexyPoolDataSource<HikariDataSource> flexy = new FlexyPoolDataSource<>(
+                    new FlexyPoolConfiguration.Builder<>("benchmark", pool, HikariCPPoolAdapter.FACTORY)
+                            .setMetricsFactory(properties -> new MicrometerMetrics(properties, context.getBean(MeterRegistry.class)))
+                            .build());
+            flexy.start();
+            dataSource = flexy;
+        }
+    }
+
+    @TearDown
+    public void stop() {
+        context.close();
+    }
+
+    @Benchmark
+    @OperationsPerInvocation(CYCLES)
+    public int borrowQueryReturn() throws SQLException {
+        return descend(DEPTH);
+    }
+
+    private int descend(int frames) throws SQLException {
+        if (frames > 0) {
+            return descend(frames - 1) + 1;
+        }
+        int sum = 0;
+        for (int i = 0; i < CYCLES; i++) {
+            sum += cycle();
+        }
+        return sum;
+    }
+
+    private int cycle() throws SQLException {
+        try (Connection connection = dataSource.getConnection();
+                PreparedStatement statement = connection.prepareStatement("select stock from product where id = ?")) {
+            statement.setInt(1, 1);
+            try (ResultSet rows = statement.executeQuery()) {
+                return rows.next() ? rows.getInt(1) : 0;
+            }
+        }
+    }
+
+    /** Takes the number of forks as its argument. */
+    public static void main(String[] args) throws RunnerException {
+        System.out.println("threads  wrapper      ns/cycle      error      added  x FlexyPool  bytes added");
+        for (int threads : new int[] {1, 16}) {
+            Map<String, RunResult> results = new LinkedHashMap<>();
+            new Runner(new OptionsBuilder().include(Overhead.class.getName()).threads(threads).addProfiler(GCProfiler.class)
+                    .forks(args.length > 0 ? Integer.parseInt(args[0]) : 3).verbosity(VerboseMode.SILENT).shouldFailOnError(true).build())
+                    .run().forEach(result -> results.put(result.getParams().getParam("wrapper"), result));
+            RunResult boot = Objects.requireNonNull(results.get("boot"));
+            double flexy = nanos(Objects.requireNonNull(results.get("flexypool"))) - nanos(boot);
+            results.forEach((name, result) -> System.out.printf(Locale.ROOT, "%7d  %-10s %10.0f %10.0f %10.0f %12.2f %12.0f%n", threads, name, nanos(result),
+                    result.getPrimaryResult().getScoreError(), nanos(result) - nanos(boot), (nanos(result) - nanos(boot)) / flexy, bytes(result) - bytes(boot)));
+        }
+    }
+
+    private static double nanos(RunResult result) {
+        return result.getPrimaryResult().getScore();
+    }
+
+    private static double bytes(RunResult result) {
+        return Objects.requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore();
+    }
+}
