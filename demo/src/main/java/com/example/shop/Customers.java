@@ -24,7 +24,8 @@ class Customers implements AutoCloseable {
         void record(long latencyNanos, boolean succeeded);
     }
 
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor();
     private final Semaphore inFlight = new Semaphore(300);
     private final Environment environment;
@@ -39,10 +40,13 @@ class Customers implements AutoCloseable {
 
     /** Starts a stream of requests, which runs until it is cancelled. */
     Future<?> send(String path, double perSecond, Outcome outcome) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(baseUrl() + path)).timeout(Duration.ofSeconds(30)).build();
+        HttpRequest request = HttpRequest.newBuilder(URI.create(baseUrl() + path))
+                .timeout(Duration.ofSeconds(30))
+                .build();
         long gap = (long) (1e9 / perSecond);
         AtomicLong due = new AtomicLong(System.nanoTime());
-        return timer.scheduleAtFixedRate(() -> sendOne(request, due.getAndAdd(gap), outcome), 0, gap, TimeUnit.NANOSECONDS);
+        return timer.scheduleAtFixedRate(
+                () -> sendOne(request, due.getAndAdd(gap), outcome), 0, gap, TimeUnit.NANOSECONDS);
     }
 
     Future<?> send(String path, double perSecond) {

@@ -15,16 +15,23 @@ import org.springframework.web.client.RestClient;
 class PaymentGateway implements AutoCloseable {
 
     private final ScheduledExecutorService delay = Executors.newSingleThreadScheduledExecutor();
-    private final HttpServer provider = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-    private final RestClient client = RestClient.create("http://localhost:" + provider.getAddress().getPort());
+    private final HttpServer provider =
+            HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    private final RestClient client =
+            RestClient.create("http://localhost:" + provider.getAddress().getPort());
 
     @SuppressWarnings("FutureReturnValueIgnored") // A failure shows in the caller's request.
     PaymentGateway() throws IOException {
-        provider.createContext("/", exchange -> delay.schedule(() -> {
-            exchange.sendResponseHeaders(204, -1);
-            exchange.close();
-            return exchange;
-        }, 600, TimeUnit.MILLISECONDS));
+        provider.createContext(
+                "/",
+                exchange -> delay.schedule(
+                        () -> {
+                            exchange.sendResponseHeaders(204, -1);
+                            exchange.close();
+                            return exchange;
+                        },
+                        600,
+                        TimeUnit.MILLISECONDS));
         provider.start();
     }
 

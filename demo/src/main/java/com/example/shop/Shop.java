@@ -45,7 +45,8 @@ class Shop {
 
     @Transactional
     void checkout() {
-        Product product = products.findById(ThreadLocalRandom.current().nextLong(2, 101)).orElseThrow();
+        Product product =
+                products.findById(ThreadLocalRandom.current().nextLong(2, 101)).orElseThrow();
         payments.call();
         product.stock--;
     }

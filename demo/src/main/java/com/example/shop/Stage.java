@@ -51,7 +51,9 @@ class Stage {
 
     @GetMapping
     String causes() {
-        return Stream.concat(RUSHES.keySet().stream(), SABOTAGE.keySet().stream()).sorted().collect(Collectors.joining("\n", "", "\n"));
+        return Stream.concat(RUSHES.keySet().stream(), SABOTAGE.keySet().stream())
+                .sorted()
+                .collect(Collectors.joining("\n", "", "\n"));
     }
 
     @PostMapping("/stage/{cause}")
@@ -64,7 +66,8 @@ class Stage {
         } else if (sabotage == null) {
             return ResponseEntity.status(HttpStatus.NOT_FOUND).body("The causes are:\n" + causes());
         } else if (database == null) {
-            return ResponseEntity.status(HttpStatus.CONFLICT).body("This cause alters a role, which the demo does only on its own PostgreSQL.\n");
+            return ResponseEntity.status(HttpStatus.CONFLICT)
+                    .body("This cause alters a role, which the demo does only on its own PostgreSQL.\n");
         } else {
             heal();
             database.administer(sabotage);

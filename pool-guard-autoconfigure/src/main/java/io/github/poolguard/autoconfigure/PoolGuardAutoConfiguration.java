@@ -60,9 +60,17 @@ public final class PoolGuardAutoConfiguration {
     }
 
     @Bean
-    Guard poolGuard(PoolRegistry registry, PoolGuardProperties properties, ConfigurableApplicationContext context) {
+    Guard poolGuard(
+            PoolRegistry registry,
+            PoolProxies proxies,
+            PoolGuardProperties properties,
+            ConfigurableApplicationContext context) {
         SettingsReader.checkVariables(context.getEnvironment());
-        return new Guard(registry, SettingsReader.read(properties), context::publishEvent);
+        return new Guard(
+                registry,
+                SettingsReader.read(properties),
+                (name, pool) -> proxies.guard(name, pool, null),
+                context::publishEvent);
     }
 
     @Bean

@@ -1,5 +1,6 @@
 package io.github.poolguard.report;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.PoolDetail;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.PoolReport;
@@ -16,6 +17,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
@@ -28,6 +30,7 @@ public final class Guard implements PoolGuard {
 
     private final PoolRegistry registry;
     private final Settings settings;
+    private final BiFunction<String, HikariDataSource, HikariDataSource> wrapper;
     private final Consumer<RiskChangedEvent> events;
     private final List<Consumer<Report>> observers = new CopyOnWriteArrayList<>();
     private volatile Edition edition = new Edition(
@@ -45,7 +48,12 @@ public final class Guard implements PoolGuard {
     /** Listeners and log appenders can block, even on the pool, so neither runs on the sampler or beside the other. */
     private record Run(Sampler sampler, ExecutorService observers, ExecutorService events) {}
 
-    public Guard(PoolRegistry registry, Settings settings, Consumer<RiskChangedEvent> events) {
+    public Guard(
+            PoolRegistry registry,
+            Settings settings,
+            BiFunction<String, HikariDataSource, HikariDataSource> wrapper,
+            Consumer<RiskChangedEvent> events) {
+        this.wrapper = wrapper;
         this.registry = registry;
         this.settings = settings;
         this.events = events;
@@ -118,5 +126,13 @@ public final class Guard implements PoolGuard {
     @Override
     public Optional<PoolDetail> pool(String name) {
         return Optional.ofNullable(edition.pools().get(name)).map(PoolState::detail);
+    }
+
+    @Override
+    public HikariDataSource watch(String name, HikariDataSource pool) {
+        if (name.isBlank()) {
+            throw new IllegalArgumentException("A pool needs a name");
+        }
+        return wrapper.apply(name, pool);
     }
 }

@@ -81,7 +81,7 @@ final class Bookkeeper {
 
     private static void book(
             Tally tally, double weight, int borrows, int statements, long held, long driver, long transaction) {
-        double seconds = Nanos.toSeconds(weight);
+        double seconds = weight * Nanos.toSeconds(1);
         tally.borrows += weight * borrows;
         tally.statements += weight * statements;
         tally.held += seconds * held;

@@ -239,7 +239,8 @@ public final class Ledger {
         slice.calm =
                 present.waitingShare() < 0.2 && latest.perSecond(latest.usage().working()) <= limit;
         window.add(slice);
-        Period recent = window.last(present.waitingShare() >= 0.2 ? URGENT_SECONDS : UNHURRIED_SECONDS, true);
+        Period recent =
+                present.waitingShare() >= 0.2 ? window.troubled(URGENT_SECONDS) : window.last(UNHURRIED_SECONDS, true);
         strained = recent.perSecond(recent.usage().working()) > limit;
         while (tenancies.size() > MAX_TENANCIES
                 || (!tenancies.isEmpty() && tickedAt - tenancies.getFirst().to() > TENANCY_MEMORY)) {

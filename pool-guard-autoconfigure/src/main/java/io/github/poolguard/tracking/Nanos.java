@@ -9,7 +9,7 @@ final class Nanos {
         return (long) (seconds * 1e9);
     }
 
-    static double toSeconds(double nanos) {
+    static double toSeconds(long nanos) {
         return nanos / 1e9;
     }
 }

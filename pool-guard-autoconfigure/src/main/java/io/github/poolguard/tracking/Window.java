@@ -12,6 +12,7 @@ final class Window {
 
     private static final double BASELINE_SECONDS = 600;
     private static final double SITES_SECONDS = 60;
+    private static final double MIN_TROUBLE_SECONDS = 0.8;
     private static final double MIN_KEPT_SECONDS = 20;
 
     private final double seconds;
@@ -65,6 +66,18 @@ final class Window {
     /** Sites are kept for a minute at most, whatever the window. */
     Period sites() {
         return last(Math.min(seconds, SITES_SECONDS), true);
+    }
+
+    /** The last seconds, but none of the calm ones before the trouble began, which would water its figures down. */
+    Period troubled(double span) {
+        double trouble = 0;
+        for (Slice slice : newestFirst) {
+            if (slice.calm && trouble >= MIN_TROUBLE_SECONDS) {
+                break;
+            }
+            trouble += slice.seconds;
+        }
+        return last(Math.min(span, trouble), true);
     }
 
     Period last(double span, boolean withSites) {
