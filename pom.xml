@@ -74,6 +74,10 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/**/*.java</include>
+                <include>compatibility/src/**/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>
@@ -136,7 +140,10 @@
             <version>3.6.0</version>
             <configuration>
               <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
-              <sourceDirectories>${project.basedir}/src</sourceDirectories>
+              <sourceDirectories>
+                <sourceDirectory>${project.basedir}/src</sourceDirectory>
+                <sourceDirectory>${project.basedir}/compatibility/src</sourceDirectory>
+              </sourceDirectories>
               <consoleOutput>true</consoleOutput>
             </configuration>
             <dependencies>

@@ -182,4 +182,26 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Runs the MariaDB tests on the MySQL that is installed under mysql.home. -->
+    <profile>
+      <id>mysql</id>
+      <activation>
+        <property>
+          <name>mysql.home</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-surefire-plugin</artifactId>
+            <configuration>
+              <test>MySqlIncidentsTest,ExactLimitsTest#mySql</test>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -8,9 +8,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Whether all replicas' pools fit under one connection limit.
  *
+ * @param serverId the same from every application and address, until the server restarts
  * @param name the role, database or pooler that the limit belongs to
  * @param usable the limit less reserved slots
  * @param perReplica the summed maximum size of this application's pools under the limit
+ * @param poolerCeiling the part of otherClients that is the most that PgBouncer may open
  * @param required replicas x perReplica + otherClients
  * @param maxReplicas the most replicas that fit during a rollout
  * @param maxPerReplica the most connections for each replica that fit during a rollout
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Budget(
         String server,
+        @Nullable String serverId,
         Scope scope,
         @Nullable String name,
         Status status,
@@ -31,6 +34,7 @@ public record Budget(
         ReplicasSource replicasSource,
         int perReplica,
         long otherClients,
+        @Nullable Long poolerCeiling,
         @Nullable Long required,
         @Nullable Long requiredDuringRollout,
         @Nullable Integer maxReplicas,

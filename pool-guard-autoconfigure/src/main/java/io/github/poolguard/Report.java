@@ -14,6 +14,7 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
  * @param findings worst first
  * @param pools by name
  * @param budgets one for each connection limit, worst first
+ * @param shards the declared groups of shards
  * @param incidents the latest spells of high risk, newest first
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -24,5 +25,6 @@ public record Report(
         List<Finding> findings,
         Map<String, PoolReport> pools,
         List<Budget> budgets,
+        List<ShardGroup> shards,
         List<Incident> incidents)
         implements OperationResponseBody {}

@@ -41,6 +41,7 @@ class PostgresBudgetTest {
                             assertThat(report.budgets())
                                     .containsExactly(new Budget(
                                             name,
+                                            report.budgets().get(0).serverId(),
                                             Budget.Scope.SERVER,
                                             null,
                                             Budget.Status.EXCEEDED,
@@ -50,6 +51,7 @@ class PostgresBudgetTest {
                                             Budget.ReplicasSource.CONFIGURED,
                                             20,
                                             0,
+                                            null,
                                             240L,
                                             300L,
                                             3,

@@ -32,7 +32,7 @@ public final class Postgres implements AutoCloseable {
         this.server = server;
         // Ordinary roles must give a password, as they do in production.
         admin.execute(
-                "copy (values ('local all all trust'), ('host all postgres all trust'), ('host all all all scram-sha-256')) to '"
+                "copy (values ('local all all trust'), ('host all,replication postgres all trust'), ('host all all all scram-sha-256')) to '"
                         + admin.queryForObject("show hba_file", String.class) + "'; select pg_reload_conf()");
     }
 

@@ -71,9 +71,9 @@ public final class Relay implements AutoCloseable {
             if (mode != Mode.REFUSING) {
                 try (Socket server = new Socket(InetAddress.getLoopbackAddress(), target)) {
                     sockets.add(client);
-                    mostOpen.accumulateAndGet(open.incrementAndGet(), Math::max);
-                    threads.submit(() -> pump(server, client));
-                    pump(client, server);
+                    open.incrementAndGet();
+                    threads.submit(() -> pump(server, client, new AtomicInteger()));
+                    pump(client, server, mostOpen);
                 } finally {
                     open.decrementAndGet();
                     sockets.remove(client);
@@ -83,11 +83,16 @@ public final class Relay implements AutoCloseable {
         return null;
     }
 
-    private Void pump(Socket from, Socket to) throws Exception {
+    private Void pump(Socket from, Socket to, AtomicInteger overlap) throws Exception {
+        int messages = 0;
         try (to) {
             to.setTcpNoDelay(true);
             byte[] buffer = new byte[8192];
             for (int read; (read = from.getInputStream().read(buffer)) >= 0; ) {
+                // Counted well into the conversation, by when the end of an earlier connection has been noticed.
+                if (++messages == 6) {
+                    overlap.accumulateAndGet(open.get(), Math::max);
+                }
                 while (mode == Mode.SILENT) {
                     Thread.sleep(20);
                 }

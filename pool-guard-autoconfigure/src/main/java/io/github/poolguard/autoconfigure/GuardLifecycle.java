@@ -1,11 +1,13 @@
 package io.github.poolguard.autoconfigure;
 
+import io.github.poolguard.Finding;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.actuate.PoolGuardEndpoint;
 import io.github.poolguard.actuate.PoolGuardWebExtension;
 import io.github.poolguard.actuate.ReportLog;
 import io.github.poolguard.diagnosis.Application;
 import io.github.poolguard.report.Guard;
+import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -20,6 +22,8 @@ import org.springframework.context.SmartLifecycle;
 final class GuardLifecycle implements SmartLifecycle {
 
     private static final Log LOG = LogFactory.getLog(PoolGuard.class);
+
+    private static final Duration PATIENCE = Duration.ofMillis(4500);
 
     private final Guard guard;
     private final ConfigurableApplicationContext context;
@@ -37,6 +41,11 @@ final class GuardLifecycle implements SmartLifecycle {
         Application application = ApplicationReader.read(context);
         guard.start(application, ApplicationReader.codeReader(context));
         if (firstStart && !guard.report().pools().isEmpty()) {
+            List<Finding> exceeded = guard.awaitFatalBudgets(PATIENCE);
+            if (!exceeded.isEmpty()) {
+                guard.stop();
+                throw new BudgetExceededException(exceeded);
+            }
             // On this thread, so that the warnings stand among the start-up lines.
             log.accept(guard.report());
             if (context.getBeanNamesForType(PoolGuardWebExtension.class, false, false).length == 0

@@ -11,6 +11,7 @@ import io.github.poolguard.spring.PoolPostProcessor;
 import io.github.poolguard.spring.PoolProxies;
 import io.github.poolguard.spring.RequestFilter;
 import io.github.poolguard.spring.Requests;
+import io.github.poolguard.tracking.ConnectionTag;
 import io.github.poolguard.tracking.PoolRegistry;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -20,11 +21,13 @@ import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
 import org.springframework.context.annotation.Role;
+import org.springframework.core.env.Environment;
 
 /** Auto-configuration for Pool Guard. */
 @AutoConfiguration
@@ -49,8 +52,13 @@ public final class PoolGuardAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static PoolProxies poolGuardProxies(PoolRegistry registry, Requests requests) {
-        return new PoolProxies(registry, requests);
+    static PoolProxies poolGuardProxies(PoolRegistry registry, Requests requests, Environment environment) {
+        Binder binder = Binder.get(environment);
+        boolean tag = binder.bind("poolguard.tag-connections", Boolean.class).orElse(false);
+        return new PoolProxies(
+                registry,
+                requests,
+                tag ? new ConnectionTag(environment.getProperty("spring.application.name", "application")) : null);
     }
 
     @Bean

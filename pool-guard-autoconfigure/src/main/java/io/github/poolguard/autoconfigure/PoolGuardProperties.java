@@ -2,6 +2,7 @@ package io.github.poolguard.autoconfigure;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.ConfigurationProperties;
@@ -14,6 +15,7 @@ import org.springframework.boot.convert.DurationUnit;
  * @param enabled Whether to enable Pool Guard. When false, the application context is left untouched.
  * @param window Span of the Little's Law figures, from 1s to 1h. A plain number is in seconds.
  * @param targetUtilization Share of a pool that should be busy on average, such as 0.65 or 65%.
+ * @param tagConnections Whether to name sessions after the application and instance, which makes the count of replicas exact.
  */
 @ConfigurationProperties("poolguard")
 public record PoolGuardProperties(
@@ -23,7 +25,43 @@ public record PoolGuardProperties(
         Duration window,
 
         @DefaultValue("0.65") String targetUtilization,
-        @DefaultValue BudgetProperties budget) {
+        @DefaultValue("false") boolean tagConnections,
+        @DefaultValue BudgetProperties budget,
+        @DefaultValue PgBouncer pgbouncer,
+        @DefaultValue ShardProperties shards) {
+
+    /** What an exceeded budget does at start-up. */
+    public enum OnExceeded {
+        WARN,
+        FAIL
+    }
+
+    /**
+     * PgBouncer's console, reached at the address that the pool connects to.
+     *
+     * @param username Member of PgBouncer's stats_users.
+     * @param password Password of that user.
+     * @param instances PgBouncer processes behind the address, as each has limits of its own.
+     */
+    public record PgBouncer(
+            @Nullable String username,
+            @DefaultValue("") String password,
+            @DefaultValue("1") int instances) {
+
+        @Override
+        public String toString() {
+            return "PgBouncer[username=" + username + ", instances=" + instances + "]";
+        }
+    }
+
+    /**
+     * Pools that are the shards of one database.
+     *
+     * @param spike How far above the mean one shard may go, such as 0.5 or 50%.
+     * @param groups Pool names for each group of shards, in which * matches any text.
+     */
+    public record ShardProperties(
+            @DefaultValue("50%") String spike, @DefaultValue Map<String, List<String>> groups) {}
 
     /**
      * The connection budget.
@@ -31,6 +69,7 @@ public record PoolGuardProperties(
      * @param replicas Replicas of this application at the autoscaler's peak.
      * @param surge Extra replicas during a rollout, as a percentage or a count.
      * @param maxConnections Connections that the server allows, for servers that cannot be read.
+     * @param onExceeded Whether an exceeded budget stops start-up, which may then take up to 5 seconds longer.
      * @param otherClients Other users of the server, by a name of your choice.
      * @param servers Settings for particular servers, by address or pool name.
      */
@@ -38,6 +77,7 @@ public record PoolGuardProperties(
             @Nullable Integer replicas,
             @DefaultValue("25%") String surge,
             @Nullable Integer maxConnections,
+            @DefaultValue("warn") OnExceeded onExceeded,
             @DefaultValue Map<String, OtherClient> otherClients,
             @DefaultValue Map<String, Server> servers) {}
 
@@ -49,13 +89,15 @@ public record PoolGuardProperties(
      * @param overflow Connections that each process may open beyond its pool size.
      * @param role Role that it connects as, to count it against that role's limit.
      * @param database Database that it connects to, to count it against that database's limit.
+     * @param viaPooler Whether it connects through PgBouncer, and so counts against max_client_conn instead.
      */
     public record OtherClient(
             @DefaultValue("1") int replicas,
             @DefaultValue("1") int poolSize,
             @DefaultValue("0") int overflow,
             @Nullable String role,
-            @Nullable String database) {}
+            @Nullable String database,
+            @DefaultValue("false") boolean viaPooler) {}
 
     /**
      * Budget settings for one server. What is left out is taken from the general settings.
@@ -64,6 +106,7 @@ public record PoolGuardProperties(
      * @param replicas Replicas of this application that connect to this server.
      * @param surge Extra replicas during a rollout, as a percentage or a count.
      * @param maxConnections Connections that this server allows.
+     * @param onExceeded Whether an exceeded budget on this server stops start-up.
      * @param otherClients Further users of this server; one with the name of a general client replaces it.
      */
     public record Server(
@@ -71,5 +114,6 @@ public record PoolGuardProperties(
             @Nullable Integer replicas,
             @Nullable String surge,
             @Nullable Integer maxConnections,
+            @Nullable OnExceeded onExceeded,
             @DefaultValue Map<String, OtherClient> otherClients) {}
 }

@@ -3,19 +3,24 @@ package io.github.poolguard.autoconfigure;
 import io.github.poolguard.budget.Fleet;
 import io.github.poolguard.budget.Surge;
 import io.github.poolguard.report.Settings;
+import io.github.poolguard.tracking.PoolerConsole;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
 import org.springframework.core.env.ConfigurableEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.util.PatternMatchUtils;
 
 /** Checks the properties and turns them into plain values. Every refusal names the property and what it accepts. */
 final class SettingsReader {
@@ -32,8 +37,9 @@ final class SettingsReader {
                 .flatMap(source -> Arrays.stream(((SystemEnvironmentPropertySource) source).getPropertyNames()))
                 .filter(name -> name.matches("POOLGUARD_BUDGET_.*OTHER_?CLIENTS_.*"))
                 .forEach(name -> {
-                    String spelling =
-                            name.replace("OTHER_CLIENTS", "OTHERCLIENTS").replace("POOL_SIZE", "POOLSIZE");
+                    String spelling = name.replace("OTHER_CLIENTS", "OTHERCLIENTS")
+                            .replace("POOL_SIZE", "POOLSIZE")
+                            .replace("VIA_POOLER", "VIAPOOLER");
                     require(
                             name.equals(spelling),
                             name,
@@ -55,7 +61,8 @@ final class SettingsReader {
                 count("poolguard.budget.replicas", budget.replicas()),
                 surge("poolguard.budget.surge", budget.surge()),
                 count("poolguard.budget.max-connections", budget.maxConnections()),
-                List.copyOf(clients.values()));
+                List.copyOf(clients.values()),
+                budget.onExceeded() == PoolGuardProperties.OnExceeded.FAIL);
         List<Settings.ServerFleet> servers = new ArrayList<>();
         budget.servers().forEach((key, server) -> {
             String prefix = "poolguard.budget.servers." + key;
@@ -71,13 +78,39 @@ final class SettingsReader {
                                     ? general.maxConnections()
                                     : count(prefix + ".max-connections", server.maxConnections()),
                             List.copyOf(clients(prefix, server.otherClients(), clients)
-                                    .values()))));
+                                    .values()),
+                            Objects.requireNonNullElse(server.onExceeded(), budget.onExceeded())
+                                    == PoolGuardProperties.OnExceeded.FAIL)));
         });
+        Map<String, Predicate<String>> groups = new LinkedHashMap<>();
+        properties
+                .shards()
+                .groups()
+                .forEach((name, pools) -> groups.put(
+                        name,
+                        pool -> pools.stream()
+                                .anyMatch(pattern -> PatternMatchUtils.simpleMatch(
+                                        pattern.toLowerCase(Locale.ROOT), pool.toLowerCase(Locale.ROOT)))));
+        PoolGuardProperties.PgBouncer pooler = properties.pgbouncer();
+        require(
+                pooler.username() != null || pooler.password().isEmpty(),
+                "poolguard.pgbouncer.username",
+                "",
+                "set along with the password");
+        require(
+                pooler.instances() >= 1 && pooler.instances() <= 1000,
+                "poolguard.pgbouncer.instances",
+                pooler.instances(),
+                "a whole number from 1 to 1000");
         return new Settings(
                 window,
                 share("poolguard.target-utilization", properties.targetUtilization(), 0.01, 1),
                 general,
-                List.copyOf(servers));
+                List.copyOf(servers),
+                pooler.username() == null ? null : new PoolerConsole(pooler.username(), pooler.password()),
+                pooler.instances(),
+                share("poolguard.shards.spike", properties.shards().spike(), 0, 10),
+                groups);
     }
 
     private static Map<String, Fleet.OtherClient> clients(
@@ -90,7 +123,7 @@ final class SettingsReader {
             long connections = (long) within(at + ".replicas", client.replicas(), 0)
                     * (within(at + ".pool-size", client.poolSize(), 0)
                             + within(at + ".overflow", client.overflow(), 0));
-            clients.put(name, new Fleet.OtherClient(connections, client.role(), client.database()));
+            clients.put(name, new Fleet.OtherClient(connections, client.role(), client.database(), client.viaPooler()));
         });
         return clients;
     }

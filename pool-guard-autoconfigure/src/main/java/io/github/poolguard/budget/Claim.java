@@ -6,27 +6,40 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One limit, and what each replica asks of it: required = replicas x perReplica + otherClients.
+ * One limit, and what is asked of it: required = replicas x perReplica + otherClients + poolerCeiling.
  *
- * @param maximum unknown if it could not be read
- * @param reason why the limit is unknown or stale
+ * @param poolerCeiling the most connections that a pooler may open under the limit
  */
 public record Claim(
         String server,
         Budget.Scope scope,
         @Nullable String name,
-        @Nullable Integer maximum,
-        int reserved,
+        Limit limit,
         int perReplica,
         long otherClients,
+        long poolerCeiling,
         List<String> pools,
-        Budget.@Nullable ObservedReplicas observed,
-        @Nullable Map<String, Integer> connected,
-        @Nullable Long staleSeconds,
-        @Nullable String reason) {
+        Budget.@Nullable ObservedReplicas observed) {
+
+    /**
+     * What is known of the limit.
+     *
+     * @param reason why it is unknown or stale
+     */
+    public record Limit(
+            @Nullable String serverId,
+            @Nullable Integer maximum,
+            int reserved,
+            @Nullable Map<String, Integer> connected,
+            @Nullable Long staleSeconds,
+            @Nullable String reason) {}
+
+    public Claim unobserved() {
+        return new Claim(server, scope, name, limit, perReplica, otherClients, poolerCeiling, pools, null);
+    }
 
     public Budget judge(@Nullable Integer configuredReplicas, Surge surge) {
-        Integer usable = maximum == null ? null : Math.max(0, maximum - reserved);
+        Integer usable = limit.maximum() == null ? null : Math.max(0, limit.maximum() - limit.reserved());
         // This instance, at least, exists.
         int seen = observed == null ? 1 : Math.max(1, observed.replicas());
         Integer replicas = null;
@@ -38,19 +51,22 @@ public record Claim(
             replicas = seen;
             source = Budget.ReplicasSource.OBSERVED;
         }
-        Long required = replicas == null ? null : required(replicas);
-        Long duringRollout = replicas == null ? null : required(surge.withSurge(replicas));
+        // Behind a pooler, the server's load does not depend on the replicas.
+        boolean certain = source == Budget.ReplicasSource.CONFIGURED || perReplica == 0;
+        int counted = replicas == null ? 0 : replicas;
+        Long required = replicas == null && !certain ? null : required(counted);
+        Long duringRollout = required == null ? null : required(surge.withSurge(counted));
         Budget.Status status = Budget.Status.UNKNOWN;
         Integer maxReplicas = null;
         Integer maxPerReplica = null;
-        String why = reason;
+        String why = limit.reason();
         if (usable != null) {
-            long room = Math.max(0, usable - otherClients);
+            long room = Math.max(0, usable - required(0));
             maxReplicas = perReplica == 0 ? null : surge.replicasWithin(room / perReplica);
-            maxPerReplica = replicas == null ? null : (int) (room / surge.withSurge(replicas));
+            maxPerReplica = replicas == null || perReplica == 0 ? null : (int) (room / surge.withSurge(replicas));
             if (required != null && required > usable) {
                 status = Budget.Status.EXCEEDED;
-            } else if (duringRollout != null && source == Budget.ReplicasSource.CONFIGURED) {
+            } else if (duringRollout != null && certain) {
                 status = duringRollout > usable ? Budget.Status.EXCEEDED_DURING_ROLLOUT : Budget.Status.FITS;
             } else if (why == null) {
                 why = configuredReplicas == null
@@ -60,27 +76,29 @@ public record Claim(
         }
         return new Budget(
                 server,
+                limit.serverId(),
                 scope,
                 name,
                 status,
-                maximum,
+                limit.maximum(),
                 usable,
                 replicas,
                 source,
                 perReplica,
-                otherClients,
+                otherClients + poolerCeiling,
+                poolerCeiling == 0 ? null : poolerCeiling,
                 required,
                 duringRollout,
                 maxReplicas,
                 maxPerReplica,
                 pools,
                 observed,
-                connected,
-                staleSeconds,
+                limit.connected(),
+                limit.staleSeconds(),
                 why);
     }
 
     private long required(long replicas) {
-        return replicas * perReplica + otherClients;
+        return replicas * perReplica + otherClients + poolerCeiling;
     }
 }

@@ -11,16 +11,22 @@ import org.jspecify.annotations.Nullable;
  * @param maxConnections stands in for the server's own limit
  */
 public record Fleet(
-        @Nullable Integer replicas, Surge surge, @Nullable Integer maxConnections, List<OtherClient> otherClients) {
+        @Nullable Integer replicas,
+        Surge surge,
+        @Nullable Integer maxConnections,
+        List<OtherClient> otherClients,
+        boolean failWhenExceeded) {
 
     /** A client counts against a role's or a database's limit only if it is said to use it. */
     public record OtherClient(
             long connections,
             @Nullable String role,
-            @Nullable String database) {}
+            @Nullable String database,
+            boolean viaPooler) {}
 
     public long otherClientsUnder(Budget.Scope scope, @Nullable String name) {
         return otherClients.stream()
+                .filter(client -> client.viaPooler() == (scope == Budget.Scope.POOLER))
                 .filter(client -> switch (scope) {
                     case SERVER, POOLER -> true;
                     case ROLE -> name != null && name.equals(client.role());

@@ -3,6 +3,8 @@ package io.github.poolguard.diagnosis;
 import io.github.poolguard.Budget;
 import io.github.poolguard.Finding;
 import io.github.poolguard.Severity;
+import io.github.poolguard.budget.Claim;
+import io.github.poolguard.budget.Fleet;
 import io.github.poolguard.tracking.HikariSettings;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Puts a budget into words. */
 public final class BudgetFindings {
 
-    private static final String POOLER =
+    static final String POOLER =
             "PgBouncer in transaction mode also fits many clients into few connections, but breaks SET,"
                     + " session advisory locks, LISTEN and temporary tables.";
 
@@ -39,6 +41,33 @@ public final class BudgetFindings {
                         "A rollout needs " + budget.requiredDuringRollout() + " connections (" + budget.required()
                                 + " otherwise)"));
         };
+    }
+
+    /** Catches an autoscaler that has gone past the configured count. */
+    public static Optional<Finding> aboveConfigured(Claim claim, Fleet fleet) {
+        Budget.ObservedReplicas observed = claim.observed();
+        Integer configured = fleet.replicas();
+        if (observed == null
+                || configured == null
+                || observed.replicas() <= fleet.surge().withSurge(configured)) {
+            return Optional.empty();
+        }
+        // Declared clients may be what the estimate is seeing.
+        boolean doubtful = observed.estimate() && !fleet.otherClients().isEmpty();
+        return Optional.of(new Draft("replicas-above-configured", doubtful ? Severity.INFO : Severity.WARNING)
+                .server(claim.server())
+                .evidence("configured", configured)
+                .evidence("observed", observed.replicas())
+                .evidence("estimate", observed.estimate())
+                .property("poolguard.budget.replicas", observed.replicas())
+                .say(
+                        (observed.estimate() ? "An estimated " : "") + observed.replicas()
+                                + " instances are connected to " + claim.server() + ", and the budget is set for "
+                                + configured + "; cap the autoscaler or correct the setting.",
+                        "Set it to the autoscaler's maximum, which is at least this."
+                                + (observed.estimate()
+                                        ? " NAT, sidecars and shared roles distort the estimate; poolguard.tag-connections makes it exact."
+                                        : "")));
     }
 
     private static String sum(Budget budget) {
@@ -74,6 +103,13 @@ public final class BudgetFindings {
     }
 
     private static Finding exceeded(Budget budget, Draft draft, @Nullable String propertyPrefix, String need) {
+        if (budget.perReplica() == 0) {
+            return draft.say(
+                    "PgBouncer may open " + budget.poolerCeiling() + " connections (" + budget.required()
+                            + " with other clients), and " + limit(budget) + " allows " + budget.usable()
+                            + "; lower its pool_size.",
+                    "Lower pool_size and reserve_pool_size in pgbouncer.ini, or cap them with max_db_connections.");
+        }
         int size = Objects.requireNonNullElse(budget.maxPerReplica(), 0);
         int replicas = Objects.requireNonNullElse(budget.maxReplicas(), 0);
         List<String> ways = new ArrayList<>();
@@ -90,7 +126,8 @@ public final class BudgetFindings {
                 ways.isEmpty() ? "raise the limit, or cut the other clients or the surge" : String.join(" or ", ways);
         return draft.say(
                 need + ", and " + limit(budget) + " allows " + budget.usable() + "; " + way + ".",
-                "To fit during a rollout too, " + way + ". " + POOLER);
+                "To fit during a rollout too, " + way + ". "
+                        + (budget.scope() == Budget.Scope.POOLER ? "Or raise the limit in the pooler." : POOLER));
     }
 
     private static Finding unknown(Budget budget) {

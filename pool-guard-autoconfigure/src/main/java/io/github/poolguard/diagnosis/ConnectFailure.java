@@ -38,9 +38,14 @@ final class ConnectFailure {
                 && !c.server().proxied()
                 && pressure.secondsSinceReturn() >= SILENCE_SECONDS
                 && 2 * c.pool().holders().stream().filter(OpenHold::inDriver).count() >= gauges.active();
-        boolean queued =
-                refusal == Refusal.SILENT && c.server().proxied() && pressure.secondsSinceReturn() < SILENCE_SECONDS;
-        return (lacking || hung) && !queued ? Optional.of(unreachable(c, refusal, hung)) : Optional.empty();
+        // New connections that hang beside working ones are what a pooler in session mode does, too.
+        boolean mayBeQueued = refusal == Refusal.SILENT
+                && (c.server().proxied()
+                        || (gauges.total() > 0 && gauges.active() == 0)
+                        || pressure.secondsSinceReturn() < SILENCE_SECONDS);
+        return (lacking || hung) && !(mayBeQueued && gauges.total() > 0)
+                ? Optional.of(unreachable(c, refusal, hung))
+                : Optional.empty();
     }
 
     private static @Nullable Refusal refusal(Case c) {

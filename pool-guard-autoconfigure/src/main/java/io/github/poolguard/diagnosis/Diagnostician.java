@@ -45,16 +45,22 @@ public final class Diagnostician {
         OpenInViewHold.find(c).ifPresent(findings::add);
         WorkWhileHolding.find(c).ifPresent(findings::add);
         if (connect.isEmpty()) {
+            Optional<Finding> queueing = PoolerFindings.queueing(c);
+            queueing.ifPresent(findings::add);
             LockContention.find(c).ifPresent(findings::add);
-            SlowDatabase.find(c).ifPresent(findings::add);
-            if (findings.stream().noneMatch(finding -> explains(c, finding))) {
+            // Time in a pooler's queue looks like database time, and must not be blamed on statements or on the size.
+            if (queueing.isEmpty()) {
+                SlowDatabase.find(c).ifPresent(findings::add);
+            }
+            if (queueing.isEmpty() && findings.stream().noneMatch(finding -> explains(c, finding))) {
                 PoolTooSmall.find(c).ifPresent(findings::add);
             }
         }
         findings.sort(WORST_FIRST);
         Finding cause = findings.stream()
-                .filter(finding ->
-                        explains(c, finding) || connect.filter(finding::equals).isPresent())
+                .filter(finding -> risk.atLeast(Risk.ELEVATED)
+                        && (explains(c, finding)
+                                || connect.filter(finding::equals).isPresent()))
                 .findFirst()
                 .orElse(null);
         if (cause == null && risk.atLeast(Risk.ELEVATED)) {

@@ -20,7 +20,7 @@ public final class PoolAdvice {
     private PoolAdvice() {}
 
     public static List<Finding> find(Case c) {
-        return Stream.of(longTimeout(c), workers(c), lifetime(c), endlessTransactions(c))
+        return Stream.of(longTimeout(c), workers(c), lifetime(c), endlessTransactions(c), PoolerFindings.sessionMode(c))
                 .flatMap(Optional::stream)
                 .toList();
     }

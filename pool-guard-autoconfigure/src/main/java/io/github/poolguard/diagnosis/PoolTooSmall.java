@@ -25,7 +25,9 @@ final class PoolTooSmall {
                 .filter(blame -> blame.connections() > 0.5 * c.connections(usage.working()))
                 .filter(blame -> Sessions.of(c).isPresent()
                         || !c.server().readable()
-                        || SlowDatabase.baseline(c, blame.worst().site()).isPresent())
+                        || (!c.server().proxied()
+                                && SlowDatabase.baseline(c, blame.worst().site())
+                                        .isPresent()))
                 .map(blame -> describe(c, blame));
     }
 

@@ -5,6 +5,7 @@ import io.github.poolguard.LittlesLaw;
 import io.github.poolguard.Risk;
 import io.github.poolguard.Severity;
 import io.github.poolguard.tracking.Pressure;
+import io.github.poolguard.tracking.Refusal;
 import io.github.poolguard.tracking.Usage;
 import java.util.Objects;
 
@@ -19,7 +20,9 @@ final class Undecided {
         String missing;
         String advice = "Look again in a few seconds, and meanwhile at the pool's holders and call sites.";
         if (pressure.unfilledSeconds() >= 1) {
-            missing = "it cannot open more connections, and no error has shown why yet";
+            missing = c.server().refusal() == Refusal.SILENT
+                    ? "new connections hang while others are open, which may be a pooler's queue, a firewall or a silent server"
+                    : "it cannot open more connections, and no error has shown why yet";
         } else if (!c.pool().tracked()) {
             missing = "only its gauges are read";
             advice = "Declare the pool as a bean, or use the pool that poolGuard.watch(name, pool) returns.";

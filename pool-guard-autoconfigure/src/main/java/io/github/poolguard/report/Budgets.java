@@ -5,60 +5,90 @@ import io.github.poolguard.Finding;
 import io.github.poolguard.budget.Claim;
 import io.github.poolguard.budget.Fleet;
 import io.github.poolguard.diagnosis.BudgetFindings;
-import io.github.poolguard.diagnosis.ServerSight;
 import io.github.poolguard.server.ServerReading;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.stream.Stream;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts pools under the limits that they share, and judges each limit. */
+/** Sorts pools by the server that they really reach, and judges each claim on it. Immutable once built. */
 final class Budgets {
 
-    private static final int MAX_APPLICATIONS = 20;
-
     private static final Comparator<Budget> WORST_FIRST = Comparator.comparing(Budget::status)
-            .thenComparingDouble(
-                    budget -> budget.usable() == null ? 0 : (double) budget.perReplica() / Math.max(1, budget.usable()))
+            .thenComparingDouble(budget -> budget.usable() == null
+                    ? 0
+                    : (double) Objects.requireNonNullElse(budget.required(), (long) budget.perReplica())
+                            / Math.max(1, budget.usable()))
             .reversed();
 
-    private record LimitKey(Budget.Scope scope, @Nullable String name) {}
-
-    private final Settings settings;
-    private final long now;
     private final List<Budget> budgets = new ArrayList<>();
+    private final List<Finding> findings = new ArrayList<>();
+    private final List<Finding> fatal = new ArrayList<>();
     private final Map<String, Integer> spare = new HashMap<>();
     private final Set<String> exceeded = new HashSet<>();
     private final Map<String, String> servers = new HashMap<>();
-    private final List<Finding> findings = new ArrayList<>();
 
     Budgets(List<Member> members, Settings settings, long now) {
-        this.settings = settings;
-        this.now = now;
-        // The newest reading through an address speaks for all its pools, as an idle one has not seen a failover.
-        Map<String, ServerSight> newest = new HashMap<>();
-        members.stream()
-                .filter(member -> member.sight().reading() != null)
-                .forEach(member ->
-                        newest.merge(member.server(), member.sight(), (a, b) -> a.readAt() >= b.readAt() ? a : b));
-        Map<String, List<Member>> byServer = new LinkedHashMap<>();
-        for (Member member : members) {
-            ServerReading reading =
-                    newest.getOrDefault(member.server(), member.sight()).reading();
-            String key = reading == null || reading.proxied() ? member.server() : reading.identity();
-            byServer.computeIfAbsent(key, any -> new ArrayList<>()).add(member);
-        }
-        byServer.values().forEach(this::addServer);
+        Map<String, String> identities = new HashMap<>();
+        members.forEach(member -> Optional.ofNullable(member.sight().reading())
+                .ifPresent(reading -> identities.put(member.server(), reading.identity())));
+        Map<String, Member> byName =
+                members.stream().collect(Collectors.toMap(Member::name, member -> member, (first, second) -> first));
+        Map<String, Integer> namesakes = new HashMap<>();
+        // A pool that has not been read yet is taken to reach the same server as the others at its address.
+        Member.group(
+                        members,
+                        member -> Optional.ofNullable(member.sight().reading())
+                                .map(ServerReading::identity)
+                                .orElseGet(() -> identities.getOrDefault(member.server(), member.server())))
+                .values()
+                .forEach(sharing -> {
+                    String address = sharing.stream()
+                            .filter(member -> !member.sight().proxied())
+                            .findFirst()
+                            .orElse(sharing.get(0))
+                            .server();
+                    // One list of hosts can lead one pool to the primary and another to its replica.
+                    int number = namesakes.merge(address, 1, Integer::sum);
+                    String server = number == 1 ? address : address + " (" + number + ")";
+                    sharing.forEach(
+                            member -> servers.put(member.name(), member.sight().proxied() ? member.server() : server));
+                    Fleet fleet = settings.fleetFor(Member.aliases(sharing));
+                    List<Claim> claims =
+                            new ServerClaims(server, sharing, fleet, settings.poolerInstances(), now).claims();
+                    claims.forEach(claim -> judge(claim, fleet, byName));
+                    BudgetFindings.aboveConfigured(claims.get(0), fleet).ifPresent(findings::add);
+                });
         budgets.sort(WORST_FIRST);
+    }
+
+    private void judge(Claim claim, Fleet fleet, Map<String, Member> members) {
+        Budget budget = claim.judge(fleet.replicas(), fleet.surge());
+        budgets.add(budget);
+        String prefix = claim.pools().size() == 1
+                ? Objects.requireNonNull(members.get(claim.pools().get(0))).propertyPrefix()
+                : null;
+        BudgetFindings.find(budget, prefix).ifPresent(findings::add);
+        if (fleet.failWhenExceeded() && fleet.replicas() != null) {
+            Budget configured = claim.unobserved().judge(fleet.replicas(), fleet.surge());
+            if (configured.status() == Budget.Status.EXCEEDED) {
+                BudgetFindings.find(configured, prefix).ifPresent(fatal::add);
+            }
+        }
+        Integer most = budget.maxPerReplica();
+        if (most != null) {
+            claim.pools().forEach(pool -> spare.merge(pool, most - budget.perReplica(), Math::min));
+        }
+        if (budget.status() == Budget.Status.EXCEEDED) {
+            exceeded.addAll(claim.pools());
+        }
     }
 
     List<Budget> all() {
@@ -67,6 +97,11 @@ final class Budgets {
 
     List<Finding> findings() {
         return findings;
+    }
+
+    /** The exceeded budgets that are set to stop start-up. */
+    List<Finding> fatal() {
+        return fatal;
     }
 
     /** The name that a pool's server goes by in the report: the first of its addresses. */
@@ -82,128 +117,5 @@ final class Budgets {
 
     boolean isExceeded(Member member) {
         return exceeded.contains(member.name());
-    }
-
-    private void addServer(List<Member> members) {
-        String server = members.get(0).server();
-        members.forEach(member -> servers.put(member.name(), server));
-        Fleet fleet = settings.fleetFor(members.stream()
-                .flatMap(member -> Stream.of(member.server(), member.name()))
-                .toList());
-        ServerSight sight = newest(members);
-        ServerReading reading = sight.reading();
-        if (reading == null || reading.proxied()) {
-            String reason = reading == null
-                    ? sight.problem()
-                    : "a proxy or pooler stands before the server, and its limits have not been read";
-            add(
-                    new Claim(
-                            server,
-                            reading == null ? Budget.Scope.SERVER : Budget.Scope.POOLER,
-                            null,
-                            fleet.maxConnections(),
-                            0,
-                            size(members),
-                            fleet.otherClientsUnder(Budget.Scope.SERVER, null),
-                            names(members),
-                            null,
-                            null,
-                            null,
-                            fleet.maxConnections() == null ? reason : null),
-                    fleet,
-                    members);
-            return;
-        }
-        Map<LimitKey, List<Member>> byLimit = new LinkedHashMap<>();
-        byLimit.put(new LimitKey(Budget.Scope.SERVER, null), members);
-        for (Member member : members) {
-            ServerReading own = member.sight().reading();
-            if (own != null) {
-                own.limits().stream()
-                        .filter(limit -> limit.scope() != Budget.Scope.SERVER)
-                        .forEach(limit -> byLimit.computeIfAbsent(
-                                        new LimitKey(limit.scope(), limit.name()), any -> new ArrayList<>())
-                                .add(member));
-            }
-        }
-        byLimit.forEach((key, subject) -> addLimit(server, key, subject, fleet));
-    }
-
-    private void addLimit(String server, LimitKey key, List<Member> members, Fleet fleet) {
-        ServerSight sight = newest(members);
-        ServerReading reading = Objects.requireNonNull(sight.reading());
-        ServerReading.Limit limit = reading.limits().stream()
-                .filter(each -> each.scope() == key.scope())
-                .findFirst()
-                .orElseThrow();
-        Integer configured = key.scope() == Budget.Scope.SERVER ? fleet.maxConnections() : null;
-        // A configured limit can claim less of a shared server, but never more than the server gives.
-        boolean lower = configured != null && configured < limit.maximum() - limit.reserved();
-        boolean stale = sight.problem() != null;
-        add(
-                new Claim(
-                        server,
-                        key.scope(),
-                        key.name(),
-                        lower ? configured : Integer.valueOf(limit.maximum()),
-                        lower ? 0 : limit.reserved(),
-                        size(members),
-                        fleet.otherClientsUnder(key.scope(), key.name()),
-                        names(members),
-                        null,
-                        connected(reading, key.scope()),
-                        stale ? Math.round(sight.readingAge(now)) : null,
-                        sight.problem()),
-                fleet,
-                members);
-    }
-
-    private void add(Claim claim, Fleet fleet, List<Member> members) {
-        Budget budget = claim.judge(fleet.replicas(), fleet.surge());
-        budgets.add(budget);
-        BudgetFindings.find(budget, members.size() == 1 ? members.get(0).propertyPrefix() : null)
-                .ifPresent(findings::add);
-        Integer most = budget.maxPerReplica();
-        for (Member member : members) {
-            if (most != null) {
-                spare.merge(member.name(), most - budget.perReplica(), Math::min);
-            }
-            if (budget.status() == Budget.Status.EXCEEDED) {
-                exceeded.add(member.name());
-            }
-        }
-    }
-
-    private static @Nullable Map<String, Integer> connected(ServerReading reading, Budget.Scope scope) {
-        Map<String, Integer> all = new TreeMap<>();
-        reading.clientsUnder(scope)
-                .forEach(clients -> all.merge(
-                        clients.application().isEmpty() ? "(unnamed)" : clients.application(),
-                        clients.count(),
-                        Integer::sum));
-        Map<String, Integer> largest = new LinkedHashMap<>();
-        all.entrySet().stream()
-                .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
-                .forEach(entry -> largest.merge(
-                        largest.size() < MAX_APPLICATIONS ? entry.getKey() : "(others)",
-                        entry.getValue(),
-                        Integer::sum));
-        return all.isEmpty() && !reading.unknown().isEmpty() ? null : Collections.unmodifiableMap(largest);
-    }
-
-    private static ServerSight newest(List<Member> members) {
-        return members.stream()
-                .map(Member::sight)
-                .max(Comparator.comparingLong(ServerSight::readAt).thenComparingLong(ServerSight::triedAt))
-                .orElseThrow();
-    }
-
-    private static int size(List<Member> members) {
-        return (int) Math.min(
-                Integer.MAX_VALUE, members.stream().mapToLong(Member::size).sum());
-    }
-
-    private static List<String> names(List<Member> members) {
-        return members.stream().map(Member::name).toList();
     }
 }

@@ -1,6 +1,7 @@
 package io.github.poolguard.report;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.github.poolguard.Finding;
 import io.github.poolguard.PoolDetail;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.PoolReport;
@@ -10,6 +11,7 @@ import io.github.poolguard.RiskChangedEvent;
 import io.github.poolguard.diagnosis.Application;
 import io.github.poolguard.tracking.CodeReader;
 import io.github.poolguard.tracking.PoolRegistry;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
@@ -41,8 +44,11 @@ public final class Guard implements PoolGuard {
                     List.of(),
                     Map.of(),
                     List.of(),
+                    List.of(),
                     List.of()),
-            Map.of());
+            Map.of(),
+            false,
+            List.of());
     private @Nullable Run run;
 
     /** Listeners and log appenders can block, even on the pool, so neither runs on the sampler or beside the other. */
@@ -79,6 +85,19 @@ public final class Guard implements PoolGuard {
                     eventThread);
             run.sampler().start();
         }
+    }
+
+    /** Returns the exceeded budgets that are set to stop start-up, after waiting at most this long for the servers. */
+    public List<Finding> awaitFatalBudgets(Duration patience) {
+        long deadline = System.nanoTime() + patience.toNanos();
+        while (settings.mayStopStartUp()
+                && !edition.serversTried()
+                && edition.fatal().isEmpty()
+                && deadline - System.nanoTime() > 0
+                && !Thread.currentThread().isInterrupted()) {
+            LockSupport.parkNanos(10_000_000);
+        }
+        return edition.fatal();
     }
 
     public synchronized void stop() {

@@ -5,6 +5,7 @@ import io.github.poolguard.PoolDetail;
 import io.github.poolguard.PoolReport;
 import io.github.poolguard.diagnosis.Case;
 import io.github.poolguard.diagnosis.TopStatements;
+import io.github.poolguard.server.PoolerReading;
 import io.github.poolguard.server.ServerReading;
 import io.github.poolguard.sizing.Figures;
 import io.github.poolguard.tracking.Activity;
@@ -101,6 +102,16 @@ record PoolState(
                 .max(Comparator.naturalOrder())
                 .orElse(null);
         Map<String, Object> figures = new TreeMap<>(reading.figures());
+        PoolerReading pooler = facts.server().pooler();
+        if (pooler != null) {
+            figures.putAll(Map.of(
+                    "poolMode",
+                    pooler.mode(),
+                    "clWaiting",
+                    pooler.clientsWaiting(),
+                    "maxwaitSeconds",
+                    pooler.longestWaitSeconds()));
+        }
         if (!reading.topStatements().isEmpty()) {
             figures.put("topStatements", TopStatements.masked(reading));
         }

@@ -2,15 +2,14 @@ package io.github.poolguard.report;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.diagnosis.ServerSight;
-import io.github.poolguard.server.PostgresReader;
 import io.github.poolguard.server.ServerReading;
 import io.github.poolguard.tracking.Address;
-import io.github.poolguard.tracking.BackendIds;
 import io.github.poolguard.tracking.Dialect;
+import io.github.poolguard.tracking.PoolerConsole;
 import io.github.poolguard.tracking.Refusal;
-import io.github.poolguard.tracking.SideConnections;
-import java.sql.Connection;
-import java.sql.SQLException;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -22,11 +21,13 @@ final class Probe {
     private static final int ATTEMPTS_WHILE_IDLE = 3;
 
     final Address address;
+    private final @Nullable PoolerConsole console;
     private final LongSupplier clock;
 
     private volatile HikariDataSource pool;
     private volatile ServerSight sight;
-    private volatile int failures;
+    private final AtomicInteger failures = new AtomicInteger();
+    private final AtomicReference<@Nullable String> replaced = new AtomicReference<>();
     private volatile boolean pressed;
 
     // The sampler's own.
@@ -34,11 +35,12 @@ final class Probe {
     private long pressedAt;
     private int pressedReadings;
 
-    Probe(HikariDataSource pool, Address address, LongSupplier clock) {
+    Probe(HikariDataSource pool, Address address, @Nullable PoolerConsole console, LongSupplier clock) {
+        this.console = console;
         this.pool = pool;
         this.address = address;
         this.clock = clock;
-        this.sight = address.dialect() == Dialect.POSTGRESQL ? ServerSight.PENDING : ServerSight.UNREADABLE;
+        this.sight = address.dialect() != Dialect.OTHER ? ServerSight.PENDING : ServerSight.UNREADABLE;
     }
 
     ServerSight sight() {
@@ -50,7 +52,7 @@ final class Probe {
     }
 
     boolean failing() {
-        return failures > 0;
+        return failures.get() > 0;
     }
 
     /** Called for each of its pools on each tick. */
@@ -74,15 +76,15 @@ final class Probe {
             return last.readable();
         }
         // An idle application is left alone, so that a serverless database can sleep.
-        boolean wanted = used || pressed || (last.reading() == null && failures < ATTEMPTS_WHILE_IDLE);
+        boolean wanted = used || pressed || (last.reading() == null && failures.get() < ATTEMPTS_WHILE_IDLE);
         return wanted && now - last.triedAt() >= pause(last);
     }
 
     private long pause(ServerSight last) {
         Refusal refusal = last.refusal();
-        if (failures > 0) {
+        if (failing()) {
             long limit = pressed ? (refusal != null && refusal.isLimit() ? 10 : 4) : 120;
-            return Math.min(limit, 1L << Math.min(failures, 7)) * SECOND;
+            return Math.min(limit, 1L << Math.min(failures.get(), 7)) * SECOND;
         }
         ServerReading reading = last.reading();
         boolean fewSlots = reading != null && !reading.proxied() && reading.freeSlots() <= FEW_SLOTS;
@@ -103,32 +105,29 @@ final class Probe {
     /** Does the I/O, on a thread that may block. */
     void read() {
         ServerSight last = sight;
-        boolean connected = false;
-        try (Connection connection = SideConnections.open(pool, address.dialect())) {
-            connected = true;
-            ServerReading reading = new PostgresReader(connection, clock).read(BackendIds.of(connection), pressed);
-            long now = clock.getAsLong();
-            sight = new ServerSight(true, reading, now, null, null, now);
-            failures = 0;
-        } catch (SQLException e) {
-            Refusal refusal = Refusal.of(e);
-            boolean denied = connected
-                    && refusal != Refusal.SILENT
-                    && !String.valueOf(e.getSQLState()).matches("08...|57P..");
-            fail(
-                    last,
-                    denied ? null : refusal,
-                    denied
-                            ? "the server denied the probe's query (SQLState " + e.getSQLState() + ")"
-                            : refusal.description());
-        } catch (RuntimeException | LinkageError e) {
-            fail(last, null, "the probe failed with " + e.getClass().getName());
+        ServerSight next = new Visit(pool, address.dialect(), console, clock).after(last, pressed);
+        if (last.reading() != null
+                && next.reading() != null
+                && !last.reading().identity().equals(next.reading().identity())) {
+            replaced.set(last.reading().identity());
+        }
+        sight = next;
+        if (next.readAt() != last.readAt() || (next.pooler() != null && next.refusal() == null)) {
+            failures.set(0);
+        } else {
+            failures.incrementAndGet();
         }
     }
 
-    @SuppressWarnings("NonAtomicVolatileUpdate") // One read runs at a time.
-    private void fail(ServerSight last, @Nullable Refusal refusal, String problem) {
-        failures++;
-        sight = new ServerSight(true, last.reading(), last.readAt(), refusal, problem, clock.getAsLong());
+    /** Returns and forgets the identity of a server that this probe has found replaced. */
+    @Nullable
+    String takeReplaced() {
+        return replaced.getAndSet(null);
+    }
+
+    /** Has an idle pool look again, when another has seen its server restart or fail over. */
+    void recheck(Set<String> replacedServers) {
+        ServerReading reading = sight.reading();
+        used |= reading != null && replacedServers.contains(reading.identity());
     }
 }

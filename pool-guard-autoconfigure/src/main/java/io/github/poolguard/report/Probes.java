@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.diagnosis.ServerSight;
 import io.github.poolguard.tracking.Address;
 import io.github.poolguard.tracking.PoolRegistry;
+import io.github.poolguard.tracking.PoolerConsole;
 import io.github.poolguard.tracking.Refusal;
 import io.github.poolguard.tracking.SideConnections;
 import java.util.ArrayList;
@@ -12,11 +13,13 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the probes that are due, on a fixed number of threads and never two at once on one server. */
 final class Probes {
@@ -24,6 +27,7 @@ final class Probes {
     private static final int BATCH = 25;
     private static final long HEAD_START = 1_000_000_000L;
 
+    private final @Nullable PoolerConsole console;
     private final LongSupplier clock;
     private final Map<Object, Probe> byKey = new HashMap<>();
 
@@ -38,16 +42,21 @@ final class Probes {
 
     private long lastStartedAt = -HEAD_START;
 
-    Probes(LongSupplier clock) {
+    Probes(@Nullable PoolerConsole console, LongSupplier clock) {
+        this.console = console;
         this.clock = clock;
     }
 
     Probe of(HikariDataSource pool, Address address) {
-        return byKey.computeIfAbsent(SideConnections.key(pool), key -> new Probe(pool, address, clock));
+        return byKey.computeIfAbsent(SideConnections.key(pool), key -> new Probe(pool, address, console, clock));
     }
 
+    /** Called once a second, with the probes that still have a pool. */
     void retain(Set<Probe> inUse) {
         byKey.values().retainAll(inUse);
+        Set<String> replaced =
+                inUse.stream().map(Probe::takeReplaced).filter(Objects::nonNull).collect(Collectors.toSet());
+        inUse.forEach(probe -> probe.recheck(replaced));
         identities
                 .keySet()
                 .retainAll(inUse.stream().map(probe -> probe.address.server()).collect(Collectors.toSet()));

@@ -5,6 +5,7 @@ import io.github.poolguard.PoolReport;
 import io.github.poolguard.Report;
 import io.github.poolguard.Risk;
 import io.github.poolguard.Severity;
+import io.github.poolguard.ShardGroup;
 import io.github.poolguard.diagnosis.Application;
 import io.github.poolguard.diagnosis.Diagnostician;
 import io.github.poolguard.diagnosis.OpenInViewOn;
@@ -27,7 +28,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 /** Samples all pools and assembles their report. For the sampler's thread only. */
 final class Reporter {
@@ -39,8 +39,10 @@ final class Reporter {
     private final Consumer<Throwable> faults;
     private final Incidents incidents = new Incidents();
     private final Probes probes;
+    private final ShardGroups shards;
     private List<PoolMonitor> monitors = List.of();
     private int firstInTurn;
+    private boolean serversTried;
 
     Reporter(
             PoolRegistry registry,
@@ -53,7 +55,8 @@ final class Reporter {
         this.application = application;
         this.inspector = new Inspector(reader);
         this.faults = faults;
-        this.probes = new Probes(registry.clock());
+        this.probes = new Probes(settings.console(), registry.clock());
+        this.shards = new ShardGroups(settings);
     }
 
     Probes probes() {
@@ -62,6 +65,7 @@ final class Reporter {
 
     /** Takes in new pools and lets closed ones go. */
     void refreshPools() {
+        isolated(registry::search);
         Map<WatchedPool, PoolMonitor> known = new HashMap<>();
         monitors.forEach(monitor -> known.put(monitor.watched, monitor));
         List<PoolMonitor> current = new ArrayList<>();
@@ -87,7 +91,11 @@ final class Reporter {
                 faults.accept(e);
             }
         }
-        return urgent;
+        // The first budgets are worth a report of their own, as start-up may be waiting for them.
+        return urgent
+                || (!serversTried
+                        && monitors.stream()
+                                .noneMatch(monitor -> monitor.probe().sight().pending()));
     }
 
     Edition report(Instant time) {
@@ -112,6 +120,8 @@ final class Reporter {
             findings.addAll(state.findings());
         });
         findings.addAll(budgets.findings());
+        List<ShardGroup> groups = shards.examine(states.values(), budgets.all(), findings);
+        serversTried = members.stream().noneMatch(member -> member.sight().pending());
         if (!members.isEmpty()) {
             OpenInViewOn.find(application).ifPresent(findings::add);
             SettingIgnored.unknown(unknownProperties(members)).ifPresent(findings::add);
@@ -129,20 +139,24 @@ final class Reporter {
                         List.copyOf(findings),
                         Collections.unmodifiableMap(pools),
                         budgets.all(),
+                        groups,
                         incidents.update(states, time)),
-                states);
+                states,
+                serversTried,
+                budgets.fatal());
     }
 
     private List<String> unknownProperties(List<Member> members) {
-        List<String> names = members.stream()
-                .flatMap(member -> Stream.of(member.name(), member.server()))
-                .toList();
-        return Stream.concat(
-                        application.unknownProperties().stream(),
-                        settings.fleets().stream()
-                                .filter(fleet -> !fleet.matches(names))
-                                .map(Settings.ServerFleet::property))
-                .toList();
+        List<String> unknown = new ArrayList<>(application.unknownProperties());
+        settings.fleets().stream()
+                .filter(fleet -> !fleet.matches(Member.aliases(members)))
+                .forEach(fleet -> unknown.add(fleet.property()));
+        settings.shardGroups().forEach((name, isShard) -> {
+            if (Member.names(members).stream().noneMatch(isShard)) {
+                unknown.add("poolguard.shards.groups." + name);
+            }
+        });
+        return unknown;
     }
 
     private static String summary(Risk risk, List<Finding> findings, Collection<PoolState> pools) {

@@ -44,7 +44,7 @@ final class Sampler {
     void start() {
         round(true);
         registry.onAdded(this::poolAdded);
-        if (!registry.open().isEmpty()) {
+        if (!registry.isEmpty()) {
             poolAdded();
         }
     }

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +18,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record Contention(int looks, List<Running> running, Map<Long, Blocker> blockers, boolean exact) {
 
-    static final int LOOKS = 4;
-    private static final long PAUSE_NANOS = 40_000_000;
-
     /** A session at one time on the caller's clock. */
     public record Running(long id, long at, boolean waitsForLock, boolean onCpu) {}
 
@@ -32,10 +28,6 @@ public record Contention(int looks, List<Running> running, Map<Long, Blocker> bl
             String application,
             String state,
             @Nullable Double transactionSeconds) {}
-
-    static void pause() {
-        LockSupport.parkNanos(PAUSE_NANOS);
-    }
 
     /** Follows lock waits to a session that waits for nobody; in a deadlock there is none. */
     static Optional<Long> root(long waiter, Map<Long, List<Long>> blockedBy) {

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -18,6 +19,8 @@ import java.util.stream.Stream;
 public final class PostgresReader {
 
     private static final String PROBE_NAME = "poolguard-probe";
+    private static final int LOOKS = 4;
+    private static final long PAUSE_NANOS = 40_000_000;
     private static final int MAX_TRACED = 40;
     private static final int TRACE_ROUNDS = 3;
 
@@ -125,7 +128,7 @@ public final class PostgresReader {
     private Contention contention() throws SQLException {
         List<Contention.Running> running = new ArrayList<>();
         Map<Long, Contention.Blocker> blockers = Map.of();
-        for (int look = 0; look < Contention.LOOKS; look++) {
+        for (int look = 0; look < LOOKS; look++) {
             List<Contention.Running> now = queries.list(
                     RUNNING,
                     row -> new Contention.Running(
@@ -142,9 +145,9 @@ public final class PostgresReader {
             if (blockers.isEmpty() && !waiters.isEmpty()) {
                 blockers = blockers(waiters);
             }
-            Contention.pause();
+            LockSupport.parkNanos(PAUSE_NANOS);
         }
-        return new Contention(Contention.LOOKS, List.copyOf(running), blockers, true);
+        return new Contention(LOOKS, List.copyOf(running), blockers, true);
     }
 
     private Map<Long, Contention.Blocker> blockers(List<Long> waiters) throws SQLException {

@@ -64,7 +64,9 @@ final class Queries {
     }
 
     static int number(Map<String, String> columns, String name) {
-        return (int) Math.min(Integer.MAX_VALUE, Long.parseLong(columns.getOrDefault(name, "0")));
+        return (int) Math.min(
+                Integer.MAX_VALUE,
+                Long.parseLong(columns.getOrDefault(name, "0").strip()));
     }
 
     static String text(ResultSet row, int column) throws SQLException {

@@ -1,6 +1,7 @@
 package io.github.poolguard.server;
 
 import io.github.poolguard.Budget;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +47,24 @@ public record ServerReading(
             String address,
             String state,
             int count,
-            double oldestSeconds) {}
+            double oldestSeconds) {
+
+        static List<Clients> merged(List<Clients> sessions) {
+            Map<List<String>, Clients> alike = new LinkedHashMap<>();
+            sessions.forEach(each -> alike.merge(
+                    List.of(each.application, each.role, each.database, each.address, each.state),
+                    each,
+                    (a, b) -> new Clients(
+                            a.application,
+                            a.role,
+                            a.database,
+                            a.address,
+                            a.state,
+                            a.count + b.count,
+                            Math.max(a.oldestSeconds, b.oldestSeconds))));
+            return List.copyOf(alike.values());
+        }
+    }
 
     public record TopStatement(String sql, long calls, double meanMillis) {}
 

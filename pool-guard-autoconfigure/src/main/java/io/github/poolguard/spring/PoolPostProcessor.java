@@ -1,6 +1,7 @@
 package io.github.poolguard.spring;
 
 import com.zaxxer.hikari.HikariDataSource;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.aop.scope.ScopedProxyUtils;
@@ -31,12 +32,15 @@ public final class PoolPostProcessor implements BeanPostProcessor, Ordered {
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
         // A scoped proxy is no pool; its target comes here by itself.
-        if (bean instanceof HikariDataSource pool && !(bean instanceof ScopedObject)) {
-            String name = ScopedProxyUtils.isScopedTarget(beanName)
-                    ? ScopedProxyUtils.getOriginalBeanName(beanName)
-                    : beanName;
+        if (!(bean instanceof DataSource) || bean instanceof ScopedObject) {
+            return bean;
+        }
+        String name =
+                ScopedProxyUtils.isScopedTarget(beanName) ? ScopedProxyUtils.getOriginalBeanName(beanName) : beanName;
+        if (bean instanceof HikariDataSource pool) {
             return proxies.guard(name, pool, propertyPrefix(beanName));
         }
+        proxies.searchBehind(name, bean);
         return bean;
     }
 

@@ -2,6 +2,7 @@ package io.github.poolguard.spring;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.tracking.Borrowers;
+import io.github.poolguard.tracking.ConnectionTag;
 import io.github.poolguard.tracking.PoolRegistry;
 import io.github.poolguard.tracking.PoolTracker;
 import io.github.poolguard.tracking.WatchedPool;
@@ -27,10 +28,15 @@ public final class PoolProxies {
 
     private static final Log LOG = LogFactory.getLog(PoolProxies.class);
 
+    private static final boolean JDBC_SUPPORT = ClassUtils.isPresent(
+            "org.springframework.jdbc.datasource.DelegatingDataSource", PoolProxies.class.getClassLoader());
+
     private final PoolRegistry registry;
     private final Borrowers borrowers;
+    private final @Nullable ConnectionTag tag;
 
-    public PoolProxies(PoolRegistry registry, Borrowers borrowers) {
+    public PoolProxies(PoolRegistry registry, Borrowers borrowers, @Nullable ConnectionTag tag) {
+        this.tag = tag;
         this.registry = registry;
         this.borrowers = borrowers;
     }
@@ -40,6 +46,9 @@ public final class PoolProxies {
         WatchedPool known = registry.find(pool);
         if (known != null && known.tracker() != null) {
             return known.guarded();
+        }
+        if (tag != null) {
+            tag.applyTo(pool);
         }
         WatchedPool watched = new WatchedPool(pool, pool, null, propertyPrefix);
         if (canProxy(pool.getClass())) {
@@ -66,6 +75,19 @@ public final class PoolProxies {
             return pool;
         }
         return watched.guarded();
+    }
+
+    /** Reads the gauges of whatever pools stand behind a router or a wrapper, now or later. */
+    void searchBehind(String name, Object bean) {
+        if (JDBC_SUPPORT && PoolFinder.mayHidePools(bean)) {
+            registry.addSearch(name, () -> PoolFinder.find(name, bean, this::readGauges));
+        }
+    }
+
+    private synchronized void readGauges(String name, HikariDataSource pool) {
+        if (!pool.isClosed() && registry.find(pool) == null) {
+            registry.add(name, new WatchedPool(pool, pool, null, null));
+        }
     }
 
     /** A final method would run on the proxy's own empty fields. */

@@ -5,6 +5,7 @@ import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,7 @@ public final class PoolRegistry {
     private final LongSupplier clock;
     private final Map<String, WatchedPool> byName = new LinkedHashMap<>();
     private final IdentityHashMap<HikariDataSource, WatchedPool> byPool = new IdentityHashMap<>();
+    private final Map<String, Runnable> searches = new ConcurrentHashMap<>();
     private Runnable onAdded = () -> {};
 
     public PoolRegistry() {
@@ -76,6 +78,24 @@ public final class PoolRegistry {
 
     public synchronized void onAdded(Runnable listener) {
         onAdded = listener;
+    }
+
+    /** Adds a search for pools that may appear behind a bean at any time. */
+    public void addSearch(String bean, Runnable search) {
+        searches.put(bean, search);
+        Runnable listener;
+        synchronized (this) {
+            listener = onAdded;
+        }
+        listener.run();
+    }
+
+    public void search() {
+        searches.values().forEach(Runnable::run);
+    }
+
+    public synchronized boolean isEmpty() {
+        return byName.isEmpty() && searches.isEmpty();
     }
 
     public synchronized List<WatchedPool> open() {

@@ -122,7 +122,11 @@ class PoolGuardAutoConfigurationTest {
                 "budget.surge=-1",
                 "budget.max-connections=-5",
                 "budget.other-clients.cron.pool-size=-1",
-                "budget.servers.db.replicas=0"
+                "budget.servers.db.replicas=0",
+                "budget.on-exceeded=explode",
+                "shards.spike=50",
+                "tag-connections=perhaps",
+                "pgbouncer.instances=0"
             })
     void aWrongValueStopsStartUpAndIsNamed(String setting) {
         runner.withPropertyValues("poolguard." + setting)

@@ -18,15 +18,12 @@ class ClaimTest {
                 "db:5432",
                 Budget.Scope.SERVER,
                 null,
-                maximum,
-                3,
+                new Claim.Limit(null, maximum, 3, null, null, null),
                 perReplica,
                 others,
+                0,
                 List.of("dataSource"),
-                observed == null ? null : new Budget.ObservedReplicas(observed, true),
-                null,
-                null,
-                null);
+                observed == null ? null : new Budget.ObservedReplicas(observed, true));
     }
 
     @ParameterizedTest

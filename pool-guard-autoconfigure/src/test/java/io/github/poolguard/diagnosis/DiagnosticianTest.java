@@ -70,6 +70,12 @@ class DiagnosticianTest {
     }
 
     @Test
+    void statementsThatNeverReachTheServerAreQueueingInAPooler() {
+        given.now("A", 20, 500, 0).proxied = true;
+        assertThat(given.verdict().findings()).extracting(Finding::id).containsExactly("pooler-queueing");
+    }
+
+    @Test
     void aSmallLeakDoesNotTakeTheBlameForAnOverload() {
         given.now("A", 360, 25, 0).holding(1, Custody.LEAKED);
         assertThat(given.verdict().findings())
@@ -79,7 +85,8 @@ class DiagnosticianTest {
 
     @Test
     void aRefusedProbeBesideAFullPoolIsNoIncident() {
-        given.calm().now("A", 100, 25, 0).sight = new ServerSight(true, null, 0, Refusal.SERVER_FULL, "full", given.at);
+        given.calm().now("A", 100, 25, 0).sight =
+                new ServerSight(true, null, 0, null, Refusal.SERVER_FULL, "full", given.at);
         assertThat(given.verdict().findings()).isEmpty();
         given.total = 4;
         given.unfilled = 3;

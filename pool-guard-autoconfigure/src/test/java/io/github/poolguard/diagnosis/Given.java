@@ -144,7 +144,7 @@ final class Given {
                 new Address(Dialect.POSTGRESQL, "db:5432"),
                 snapshot(),
                 new RiskAssessor(0.65).assess(snapshot()),
-                sight != null ? sight : new ServerSight(true, reading, at, null, null, at),
+                sight != null ? sight : new ServerSight(true, reading, at, null, null, null, at),
                 new Application(true, false, 200, true, Map.of(), List.of()),
                 prefix,
                 Map.of(),

@@ -1,0 +1,50 @@
+package io.github.poolguard.tracking;
+
+import com.zaxxer.hikari.HikariDataSource;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.regex.Pattern;
+
+/** Names a pool's sessions after the application and this instance, so that instances can be counted exactly. */
+public final class ConnectionTag {
+
+    private static final String MARK = "@poolguard-";
+
+    /** PostgreSQL cuts names at 63 bytes. */
+    private static final int MAX_APPLICATION = 40;
+
+    private static final Pattern OWN_NAME = Pattern.compile("(?i)application_?name|program_name|connectionAttributes");
+
+    private final String tag;
+
+    public ConnectionTag(String application) {
+        String plain = application.replaceAll("[^\\w.-]", "_");
+        this.tag = plain.substring(0, Math.min(plain.length(), MAX_APPLICATION))
+                + MARK
+                + UUID.randomUUID().toString().substring(0, 8);
+    }
+
+    /** Tags a pool that has not started, unless the user has named its sessions in any way. */
+    public void applyTo(HikariDataSource pool) {
+        String url = SideConnections.url(pool);
+        boolean named = OWN_NAME.matcher(url + " " + pool.getConnectionInitSql() + " "
+                        + pool.getDataSourceProperties().keySet() + " "
+                        + pool.getDataSourceProperties().get("options"))
+                .find();
+        if (named || pool.getHikariPoolMXBean() != null || pool.getDataSource() != null) {
+            return;
+        }
+        Dialect dialect = Address.of(url, "").dialect();
+        if (dialect == Dialect.POSTGRESQL) {
+            pool.addDataSourceProperty("ApplicationName", tag);
+        } else if (dialect == Dialect.MYSQL && pool.getDataSourceClassName() == null) {
+            pool.addDataSourceProperty("connectionAttributes", "program_name:" + tag);
+        }
+    }
+
+    /** Returns what the tags of all instances of one application begin with, or nothing if this name is no tag. */
+    public static Optional<String> family(String sessionName) {
+        int mark = sessionName.indexOf(MARK);
+        return mark < 0 ? Optional.empty() : Optional.of(sessionName.substring(0, mark + MARK.length()));
+    }
+}

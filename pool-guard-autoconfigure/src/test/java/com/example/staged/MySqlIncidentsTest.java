@@ -1,0 +1,87 @@
+package com.example.staged;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.example.support.Database;
+import com.example.support.MySql;
+import com.example.support.Reports;
+import io.github.poolguard.Finding;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
+import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Stages all nine causes on MariaDB or MySQL with an ordinary account, with each driver in turn. */
+@Execution(ExecutionMode.CONCURRENT)
+class MySqlIncidentsTest {
+
+    @AutoClose
+    private static MySql server;
+
+    @BeforeAll
+    static void start() throws Exception {
+        server = new MySql();
+    }
+
+    private static Scene scene(Database database, int poolSize) {
+        // Hibernate's own detection needs a driver and server that match.
+        return new Scene(
+                database,
+                poolSize,
+                "spring.jpa.database-platform=org.hibernate.dialect.MySQLDialect",
+                "spring.jpa.properties.hibernate.boot.allow_jdbc_metadata_access=false");
+    }
+
+    @ParameterizedTest
+    @CsvSource(textBlock = """
+            mysql,   5, reportByJooq, 15,  slow-database,      Orders.reportByJooq
+            mariadb, 5, restock,      20,  lock-contention,    Orders.restock
+            mysql,   5, pay,          15,  work-while-holding, Orders.pay
+            mariadb, 5, render,       15,  open-in-view-hold,  Orders.render
+            mysql,   8, export,       1,   connection-leak,    Orders.export
+            mariadb, 5, refund,       60,  nested-acquisition, Audit.record
+            mysql,   2, search,       120, pool-too-small,     Orders.search
+            """)
+    void aCauseInTheApplication(String driver, int poolSize, String method, double rate, String cause, String culprit) {
+        try (Scene scene = scene(server.newDatabase(driver), poolSize)) {
+            scene.requests(method, rate);
+            Finding finding = scene.expect(cause, culprit);
+            assertThat(finding.summary().contains("server-wide")).isEqualTo(cause.equals("lock-contention"));
+        }
+    }
+
+    @Test
+    void withPrivilegesTheBlockerIsNamed() {
+        Database database = server.newDatabase("mysql");
+        database.admin().execute("grant process on *.* to " + database.user());
+        database.admin().execute("grant select on performance_schema.* to " + database.user());
+        try (Scene scene = scene(database, 8)) {
+            scene.requests("recount", 0.01);
+            Reports.eventually(
+                    scene.guard,
+                    10,
+                    report -> assertThat(report.pools().get("dataSource").oldestHoldSeconds())
+                            .isGreaterThan(1));
+            scene.requests("reserve", 10);
+            assertThat(scene.expect("lock-contention", "Orders.reserve").evidence())
+                    .containsEntry("blockerSite", "com.example.staged.Orders.recount(Orders.java)")
+                    .doesNotContainKey("source");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "mariadb, with max_user_connections 2, server-connections-exhausted",
+        "mysql, identified by 'another', database-unreachable"
+    })
+    void aCauseOnTheServer(String driver, String change, String cause) {
+        try (Scene scene = scene(server.newDatabase(driver), 5)) {
+            scene.database.admin().execute("alter user " + scene.database.user() + " " + change);
+            scene.pool.getHikariPoolMXBean().softEvictConnections();
+            scene.expect(cause, null);
+        }
+    }
+}
