@@ -16,6 +16,8 @@ import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.support.DefaultIntroductionAdvisor;
+import org.springframework.aop.support.DelegatingIntroductionInterceptor;
 import org.springframework.aop.support.NameMatchMethodPointcutAdvisor;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.ReflectionUtils;
@@ -28,6 +30,8 @@ public final class PoolProxies {
 
     private static final Log LOG = LogFactory.getLog(PoolProxies.class);
 
+    private static final boolean SHARDING_SPHERE = ClassUtils.isPresent(
+            "org.apache.shardingsphere.driver.api.ShardingSphereDataSourceFactory", PoolProxies.class.getClassLoader());
     private static final boolean JDBC_SUPPORT = ClassUtils.isPresent(
             "org.springframework.jdbc.datasource.DelegatingDataSource", PoolProxies.class.getClassLoader());
 
@@ -55,6 +59,10 @@ public final class PoolProxies {
             try {
                 PoolTracker tracker = new PoolTracker(pool, borrowers, registry.clock());
                 ProxyFactory factory = factory(pool.getClass(), new Interceptor(tracker));
+                if (SHARDING_SPHERE) {
+                    UrlProperty url = pool::getJdbcUrl;
+                    factory.addAdvisor(new DefaultIntroductionAdvisor(new DelegatingIntroductionInterceptor(url)));
+                }
                 factory.setTarget(pool);
                 factory.setFrozen(true);
                 watched = new WatchedPool(
