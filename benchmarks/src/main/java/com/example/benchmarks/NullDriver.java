@@ -10,9 +10,10 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Properties;
+import java.util.concurrent.locks.LockSupport;
 import java.util.logging.Logger;
 
-/** A JDBC driver that does nothing, so that only the wrappers are timed. */
+/** A JDBC driver that does nothing, so that only the wrappers are timed; {@code execute("5000")} takes that many nanoseconds. */
 public final class NullDriver implements Driver {
 
     static final String URL = "jdbc:null:nowhere";
@@ -30,9 +31,19 @@ public final class NullDriver implements Driver {
         return idle(Connection.class, idle(PreparedStatement.class, idle(ResultSet.class, "")));
     }
 
-    private static <T> T idle(Class<T> type, Object child) {
+    static void pause(long nanos) {
+long end = System.nanoTime() + nanos;
+for (long left = nanos; left > 0 && !Thread.currentThread().isInterrupted(); left = end - System.nanoTime()) {
+LockSupport.parkNanos(left);
+}
+}
+
+private static <T> T idle(Class<T> type, Object child) {
         return type.cast(Proxy.newProxyInstance(NullDriver.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-            Class<?> result = method.getReturnType();
+            if (arguments != null && method.getName().equals("execute")) {
+pause(Long.parseLong((String) arguments[0]));
+}
+Class<?> result = method.getReturnType();
             if (result == boolean.class) {
                 return !method.getName().equals("isClosed") && !method.getName().equals("isReadOnly");
             }

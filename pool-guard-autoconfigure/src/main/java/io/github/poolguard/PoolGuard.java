@@ -19,4 +19,11 @@ public interface PoolGuard {
      * @return the guarded pool, which the application must use in place of the one given
      */
     HikariDataSource watch(String name, HikariDataSource pool);
+
+    /**
+     * Answers a what-if question.
+     *
+     * @throws PlanRequest.Invalid if the request names no pool that has traffic, and gives no rate and hold either
+     */
+    Plan plan(PlanRequest request);
 }

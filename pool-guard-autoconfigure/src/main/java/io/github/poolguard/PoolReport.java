@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param timeouts borrows that have failed since start-up; unknown for a pool that is read by its gauges alone
  * @param leaked connections that were abandoned by their owner
  * @param heldOnPurpose connections kept for a lock or a subscription, which are counted out of capacity
+ * @param recommendedSize the size that its real traffic needs, within the budget
  * @param note what is missing from these figures, and how to get it
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
@@ -26,4 +27,8 @@ public record PoolReport(
         @Nullable Integer heldOnPurpose,
         @Nullable Double oldestHoldSeconds,
         @Nullable LittlesLaw littlesLaw,
+        @Nullable Integer recommendedSize,
+        @Nullable Sizing sizing,
+        @Nullable Headroom headroom,
+        @Nullable Forecast forecast,
         @Nullable String note) {}

@@ -42,8 +42,7 @@ class EndpointTest {
     @EnableAutoConfiguration
     static class Plain {}
 
-    private static ConfigurableApplicationContext start(
-            WebApplicationType type, Database database, String... properties) {
+    static ConfigurableApplicationContext start(WebApplicationType type, Database database, String... properties) {
         return new SpringApplicationBuilder(Plain.class)
                 .web(type)
                 .properties(database.properties())
@@ -78,6 +77,12 @@ class EndpointTest {
                             .at("/database/version")
                             .asString())
                     .startsWith("PostgreSQL 18");
+            assertThat(http.json("/actuator/poolguard/plan?rate=400&hold=25ms")
+                            .at("/littlesLaw/requiredSize")
+                            .asInt())
+                    .isEqualTo(16);
+            assertThat(http.get("/actuator/poolguard/plan?rate=400").body()).contains("hold must be");
+            assertThat(http.get("/actuator/poolguard/scheme").statusCode()).isEqualTo(404);
             assertThat(http.get("/actuator/poolguard/pools/other").statusCode()).isEqualTo(404);
             assertThat(http.get("/actuator/poolguard/puddles/dataSource").statusCode())
                     .isEqualTo(404);

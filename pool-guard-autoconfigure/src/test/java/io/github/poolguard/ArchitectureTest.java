@@ -56,7 +56,11 @@ class ArchitectureTest {
                 .resideInAnyPackage("java.util.concurrent..", "java.sql")
                 .orShould()
                 .dependOnClassesThat()
-                .belongToAnyOf(Thread.class, System.class, Instant.class, Clock.class)
+                .belongToAnyOf(Thread.class, Instant.class, Clock.class)
+                .orShould()
+                .callMethod(System.class, "nanoTime")
+                .orShould()
+                .callMethod(System.class, "currentTimeMillis")
                 .check(CODE);
     }
 }

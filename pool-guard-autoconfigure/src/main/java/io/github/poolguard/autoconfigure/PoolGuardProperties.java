@@ -15,6 +15,7 @@ import org.springframework.boot.convert.DurationUnit;
  * @param enabled Whether to enable Pool Guard. When false, the application context is left untouched.
  * @param window Span of the Little's Law figures, from 1s to 1h. A plain number is in seconds.
  * @param targetUtilization Share of a pool that should be busy on average, such as 0.65 or 65%.
+ * @param targetWaiting Share of borrows that may wait over 1 ms at the recommended size, such as 0.05 or 5%.
  * @param tagConnections Whether to name sessions after the application and instance, which makes the count of replicas exact.
  */
 @ConfigurationProperties("poolguard")
@@ -25,6 +26,7 @@ public record PoolGuardProperties(
         Duration window,
 
         @DefaultValue("0.65") String targetUtilization,
+        @DefaultValue("5%") String targetWaiting,
         @DefaultValue("false") boolean tagConnections,
         @DefaultValue BudgetProperties budget,
         @DefaultValue PgBouncer pgbouncer,

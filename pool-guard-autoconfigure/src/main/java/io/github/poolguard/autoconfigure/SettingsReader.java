@@ -4,6 +4,7 @@ import io.github.poolguard.budget.Fleet;
 import io.github.poolguard.budget.Surge;
 import io.github.poolguard.report.Settings;
 import io.github.poolguard.tracking.PoolerConsole;
+import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -105,6 +106,7 @@ final class SettingsReader {
         return new Settings(
                 window,
                 share("poolguard.target-utilization", properties.targetUtilization(), 0.01, 1),
+                share("poolguard.target-waiting", properties.targetWaiting(), 0.001, 0.5),
                 general,
                 List.copyOf(servers),
                 pooler.username() == null ? null : new PoolerConsole(pooler.username(), pooler.password()),
@@ -137,9 +139,13 @@ final class SettingsReader {
                 share >= least && share <= most,
                 name,
                 text,
-                "a percentage from " + Math.round(least * 100) + "% to " + Math.round(most * 100)
+                "a percentage from " + percent(least) + "% to " + percent(most)
                         + "%, or the same as a fraction (65% is 0.65)");
         return share;
+    }
+
+    private static String percent(double share) {
+        return BigDecimal.valueOf(share).movePointRight(2).stripTrailingZeros().toPlainString();
     }
 
     private static Surge surge(String name, String text) {

@@ -1,5 +1,6 @@
 package io.github.poolguard.diagnosis;
 
+import io.github.poolguard.Forecast;
 import io.github.poolguard.LittlesLaw;
 import io.github.poolguard.Risk;
 import org.jspecify.annotations.Nullable;
@@ -9,11 +10,16 @@ import org.jspecify.annotations.Nullable;
  *
  * @param littlesLaw absent until there is traffic
  * @param shortfall whether the required size has been above the pool's for long enough to matter
+ * @param queueing whether borrowers are waiting or failing
+ * @param pressed whether the pool lacks connections or soon will, as opposed to merely losing some
  */
-public record Assessment(Risk risk, @Nullable LittlesLaw littlesLaw, boolean shortfall) {
+public record Assessment(
+        Risk risk,
+        @Nullable LittlesLaw littlesLaw,
+        @Nullable Forecast forecast,
+        boolean shortfall,
+        boolean queueing,
+        boolean pressed) {
 
-    /** Whether the pool lacks connections, as opposed to merely losing some. */
-    public boolean pressed() {
-        return shortfall || risk.atLeast(Risk.HIGH);
-    }
+    public static final Assessment NONE = new Assessment(Risk.UNKNOWN, null, null, false, false, false);
 }

@@ -1,6 +1,5 @@
 package io.github.poolguard.diagnosis;
 
-import io.github.poolguard.Risk;
 import io.github.poolguard.Severity;
 import io.github.poolguard.tracking.Address;
 import io.github.poolguard.tracking.Period;
@@ -55,7 +54,7 @@ public record Case(
     }
 
     Severity severity() {
-        if (assessment.risk().atLeast(Risk.HIGH)) {
+        if (assessment.queueing()) {
             return Severity.CRITICAL;
         }
         return assessment.pressed() ? Severity.WARNING : Severity.INFO;

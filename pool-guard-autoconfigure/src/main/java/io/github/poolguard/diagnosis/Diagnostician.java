@@ -33,7 +33,7 @@ public final class Diagnostician {
 
     public Verdict diagnose(Case c) {
         Risk risk = c.assessment().risk();
-        if (risk.atLeast(Risk.HIGH) && underPressure.cause() != null && isSubsiding(c)) {
+        if (c.assessment().queueing() && underPressure.cause() != null && isSubsiding(c)) {
             // The innocent traffic that drains the queue afterwards did not cause it.
             return underPressure;
         }
@@ -41,6 +41,7 @@ public final class Diagnostician {
         Optional<Finding> connect = ConnectFailure.find(c);
         connect.ifPresent(findings::add);
         ConnectionLeak.find(c).ifPresent(findings::add);
+        ExhaustionForecast.find(c).ifPresent(findings::add);
         NestedAcquisition.find(c).ifPresent(findings::add);
         OpenInViewHold.find(c).ifPresent(findings::add);
         WorkWhileHolding.find(c).ifPresent(findings::add);
@@ -67,7 +68,7 @@ public final class Diagnostician {
             findings.add(0, Undecided.describe(c));
         }
         Verdict verdict = new Verdict(List.copyOf(findings), cause);
-        underPressure = risk.atLeast(Risk.HIGH) ? verdict : NOTHING;
+        underPressure = c.assessment().queueing() ? verdict : NOTHING;
         return verdict;
     }
 

@@ -11,6 +11,8 @@ import java.util.Optional;
 /** Ordinary database work, and more of it than the pool can carry. Asked only when no other cause applies. */
 final class PoolTooSmall {
 
+    static final String ID = "pool-too-small";
+
     private PoolTooSmall() {}
 
     static Optional<Finding> find(Case c) {
@@ -44,8 +46,7 @@ final class PoolTooSmall {
                 : c.size() + Math.max(1, Math.min(c.size(), c.recent().peakWaiting()));
         Integer fits = c.largestThatFits();
         int advised = fits == null ? wanted : Math.min(wanted, fits);
-        Draft draft = blame.draft(
-                        c, "pool-too-small", advised > c.size() ? "helps" : "would help, but the budget has no room")
+        Draft draft = blame.draft(c, ID, advised > c.size() ? "helps" : "would help, but the budget has no room")
                 .evidence("demand", traffic.demand())
                 .evidence("demandIsLowerBound", traffic.capped())
                 .evidence("attemptsPerSecond", c.recent().perSecond(c.recent().attempts()))

@@ -1,8 +1,11 @@
 package io.github.poolguard.diagnosis;
 
+import io.github.poolguard.Forecast;
 import io.github.poolguard.LittlesLaw;
 import io.github.poolguard.Risk;
+import io.github.poolguard.sizing.Figures;
 import io.github.poolguard.sizing.Traffic;
+import io.github.poolguard.sizing.Trend;
 import io.github.poolguard.tracking.Custody;
 import io.github.poolguard.tracking.Gauges;
 import io.github.poolguard.tracking.Period;
@@ -13,6 +16,10 @@ import io.github.poolguard.tracking.Usage;
 /** Turns one pool's successive snapshots into its risk. Not thread-safe. */
 public final class RiskAssessor {
 
+    /** A trend is an alarm from here, and stays one until it is half as far again. */
+    public static final double HORIZON_SECONDS = 120;
+
+    private static final double LEAK_HORIZON_SECONDS = 30;
     private static final int ENOUGH_BORROWS = 20;
     private static final long SHORTFALL_NANOS = 30_000_000_000L;
     private static final double STALL_SECONDS = 3;
@@ -24,6 +31,8 @@ public final class RiskAssessor {
     private final double targetUtilization;
     private long sufficedAt;
     private boolean waiting;
+    private boolean rising;
+    private final Trend trend = new Trend();
 
     public RiskAssessor(double targetUtilization) {
         this.targetUtilization = targetUtilization;
@@ -51,10 +60,24 @@ public final class RiskAssessor {
         }
         boolean shortfall = pool.at() - sufficedAt >= SHORTFALL_NANOS && pool.borrows() >= ENOUGH_BORROWS;
         waiting = urgent(pressure, pool.gauges()) || (waiting && pressure.waitingShare() > RELIEVED);
+        boolean exhausted =
+                pressure.recentlyFailed() || (pressure.waiting() > 0 && pressure.stalledSeconds() >= STALL_SECONDS);
+        trend.add(
+                pool.latest().seconds(),
+                pool.latest().perSecond(pool.latest().usage().held())
+                        / pool.gauges().maximum());
+
+        Double byLeak = ConnectionLeak.secondsUntilEmpty(pool);
+        Double byTrend = trend.secondsToSaturation();
+        rising = byTrend != null && byTrend <= (rising ? 1.5 : 1) * HORIZON_SECONDS;
+
+        Forecast forecast = byLeak != null && (byTrend == null || byLeak <= byTrend)
+                ? new Forecast(Figures.round(byLeak), Forecast.Basis.LEAK)
+                : byTrend == null ? null : new Forecast(Figures.round(byTrend), Forecast.Basis.TREND);
         Risk risk;
-        if (pressure.recentlyFailed() || (pressure.waiting() > 0 && pressure.stalledSeconds() >= STALL_SECONDS)) {
+        if (exhausted) {
             risk = Risk.EXHAUSTED;
-        } else if (waiting) {
+        } else if (waiting || rising || (byLeak != null && byLeak <= LEAK_HORIZON_SECONDS)) {
             risk = Risk.HIGH;
         } else if (shortfall
                 || pressure.cannotFill()
@@ -63,7 +86,8 @@ public final class RiskAssessor {
         } else {
             risk = pool.borrows() < ENOUGH_BORROWS ? Risk.UNKNOWN : Risk.LOW;
         }
-        return new Assessment(risk, law, shortfall);
+        return new Assessment(
+                risk, law, forecast, shortfall, waiting || exhausted, waiting || exhausted || shortfall || rising);
     }
 
     public static Traffic traffic(Period period, PoolSnapshot pool) {

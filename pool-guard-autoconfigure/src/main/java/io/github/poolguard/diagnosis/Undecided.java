@@ -39,7 +39,9 @@ final class Undecided {
         LittlesLaw law = c.assessment().littlesLaw();
         String state = c.assessment().shortfall() && law != null
                 ? "needs " + law.requiredSize() + " connections by Little's Law and has " + c.size()
-                : "is short of connections (" + pressure.waiting() + " waiting)";
+                : pressure.waiting() == 0
+                        ? "is running short of connections"
+                        : "is short of connections (" + pressure.waiting() + " waiting)";
         return c.finding(
                         "cause-undecided",
                         c.assessment().risk().atLeast(Risk.HIGH) ? Severity.CRITICAL : Severity.WARNING)

@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 /** Sorts pools by the server that they really reach, and judges each claim on it. Immutable once built. */
 final class Budgets {
 
-    private static final Comparator<Budget> WORST_FIRST = Comparator.comparing(Budget::status)
+    /** A claim, with the settings that it was judged by. */
+    record Judged(Claim claim, Fleet fleet) {}
+
+    static final Comparator<Budget> WORST_FIRST = Comparator.comparing(Budget::status)
             .thenComparingDouble(budget -> budget.usable() == null
                     ? 0
                     : (double) Objects.requireNonNullElse(budget.required(), (long) budget.perReplica())
@@ -29,6 +32,7 @@ final class Budgets {
             .reversed();
 
     private final List<Budget> budgets = new ArrayList<>();
+    private final List<Judged> judged = new ArrayList<>();
     private final List<Finding> findings = new ArrayList<>();
     private final List<Finding> fatal = new ArrayList<>();
     private final Map<String, Integer> spare = new HashMap<>();
@@ -72,6 +76,7 @@ final class Budgets {
     private void judge(Claim claim, Fleet fleet, Map<String, Member> members) {
         Budget budget = claim.judge(fleet.replicas(), fleet.surge());
         budgets.add(budget);
+        judged.add(new Judged(claim, fleet));
         String prefix = claim.pools().size() == 1
                 ? Objects.requireNonNull(members.get(claim.pools().get(0))).propertyPrefix()
                 : null;
@@ -93,6 +98,12 @@ final class Budgets {
 
     List<Budget> all() {
         return List.copyOf(budgets);
+    }
+
+    List<Judged> claimsOf(String pool) {
+        return judged.stream()
+                .filter(each -> each.claim().pools().contains(pool))
+                .toList();
     }
 
     List<Finding> findings() {

@@ -2,6 +2,8 @@ package io.github.poolguard.report;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.Finding;
+import io.github.poolguard.Plan;
+import io.github.poolguard.PlanRequest;
 import io.github.poolguard.PoolDetail;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.PoolReport;
@@ -36,19 +38,8 @@ public final class Guard implements PoolGuard {
     private final BiFunction<String, HikariDataSource, HikariDataSource> wrapper;
     private final Consumer<RiskChangedEvent> events;
     private final List<Consumer<Report>> observers = new CopyOnWriteArrayList<>();
-    private volatile Edition edition = new Edition(
-            new Report(
-                    Risk.UNKNOWN,
-                    "The application is still starting.",
-                    Instant.now().toString(),
-                    List.of(),
-                    Map.of(),
-                    List.of(),
-                    List.of(),
-                    List.of()),
-            Map.of(),
-            false,
-            List.of());
+    private volatile Edition edition;
+
     private @Nullable Run run;
 
     /** Listeners and log appenders can block, even on the pool, so neither runs on the sampler or beside the other. */
@@ -60,6 +51,19 @@ public final class Guard implements PoolGuard {
             BiFunction<String, HikariDataSource, HikariDataSource> wrapper,
             Consumer<RiskChangedEvent> events) {
         this.wrapper = wrapper;
+        this.edition = new Edition(
+                new Report(
+                        Risk.UNKNOWN,
+                        "The application is still starting.",
+                        Instant.now().toString(),
+                        List.of(),
+                        Map.of(),
+                        List.of(),
+                        List.of(),
+                        List.of()),
+                Map.of(),
+                false,
+                new Budgets(List.of(), settings, 0));
         this.registry = registry;
         this.settings = settings;
         this.events = events;
@@ -92,12 +96,12 @@ public final class Guard implements PoolGuard {
         long deadline = System.nanoTime() + patience.toNanos();
         while (settings.mayStopStartUp()
                 && !edition.serversTried()
-                && edition.fatal().isEmpty()
+                && edition.budgets().fatal().isEmpty()
                 && deadline - System.nanoTime() > 0
                 && !Thread.currentThread().isInterrupted()) {
             LockSupport.parkNanos(10_000_000);
         }
-        return edition.fatal();
+        return edition.budgets().fatal();
     }
 
     public synchronized void stop() {
@@ -153,5 +157,10 @@ public final class Guard implements PoolGuard {
             throw new IllegalArgumentException("A pool needs a name");
         }
         return wrapper.apply(name, pool);
+    }
+
+    @Override
+    public Plan plan(PlanRequest request) {
+        return new Planner(edition, settings, request).plan();
     }
 }

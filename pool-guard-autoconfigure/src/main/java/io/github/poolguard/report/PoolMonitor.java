@@ -11,6 +11,7 @@ import io.github.poolguard.diagnosis.PoolAdvice;
 import io.github.poolguard.diagnosis.PoolOversized;
 import io.github.poolguard.diagnosis.RiskAssessor;
 import io.github.poolguard.diagnosis.SettingIgnored;
+import io.github.poolguard.diagnosis.SizeAdvisor;
 import io.github.poolguard.sizing.Figures;
 import io.github.poolguard.tracking.Address;
 import io.github.poolguard.tracking.Custody;
@@ -28,6 +29,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one pool from sample to verdict. For the sampler's thread only. */
@@ -42,13 +44,14 @@ final class PoolMonitor {
     private final Probes probes;
     private final Ledger ledger;
     private final RiskAssessor assessor;
+    private final PoolSizer sizer;
     private final Diagnostician diagnostician = new Diagnostician();
     private final PoolOversized oversized = new PoolOversized();
     private final History history = new History();
 
     private Address address;
     private Probe probe;
-    private Assessment assessment = new Assessment(Risk.UNKNOWN, null, false);
+    private Assessment assessment = Assessment.NONE;
     private @Nullable Map<String, Long> settingsAtStart;
     private long borrowsSeen;
     private String timeoutLine = "";
@@ -60,6 +63,7 @@ final class PoolMonitor {
         this.address = Address.of(watched.pool(), watched.name());
         this.probe = probes.of(watched.pool(), address);
         this.ledger = new Ledger(watched.pool(), watched.tracker(), inspector, address.dialect(), settings.window());
+        this.sizer = new PoolSizer(ledger, settings);
         this.assessor = new RiskAssessor(settings.targetUtilization());
     }
 
@@ -85,7 +89,7 @@ final class PoolMonitor {
                 || pressure.unfilledSeconds() >= 1;
         probe.observe(watched.pool(), ledger.borrows() != borrowsSeen, urgent || brewing || assessment.pressed(), now);
         borrowsSeen = ledger.borrows();
-        return urgent && !assessment.risk().atLeast(Risk.HIGH);
+        return urgent && !assessment.queueing();
     }
 
     Member member() {
@@ -94,7 +98,12 @@ final class PoolMonitor {
     }
 
     PoolState examine(
-            Member member, Budgets budgets, Application application, boolean shouldFollowBootProperties, Instant time) {
+            Member member,
+            Budgets budgets,
+            Application application,
+            boolean shouldFollowBootProperties,
+            AtomicInteger replayAllowance,
+            Instant time) {
         PoolSnapshot pool = ledger.snapshot(settings.targetUtilization());
         assessment = assessor.assess(pool);
         Case facts = new Case(
@@ -129,7 +138,9 @@ final class PoolMonitor {
                 RiskAssessor.traffic(latest, pool).demand(),
                 pool.gauges().maximum(),
                 latest.peakWaiting());
-        return new PoolState(facts, report(facts, verdict.cause()), List.copyOf(findings), verdict.cause(), history);
+        SizeAdvisor.Advice advice = sizer.advise(facts, verdict.cause(), replayAllowance, time);
+        return new PoolState(
+                facts, report(facts, verdict.cause(), advice), List.copyOf(findings), verdict.cause(), advice, history);
     }
 
     private void explainTimeouts(Diagnostician.Verdict verdict) {
@@ -146,7 +157,7 @@ final class PoolMonitor {
         }
     }
 
-    private PoolReport report(Case facts, @Nullable Finding cause) {
+    private PoolReport report(Case facts, @Nullable Finding cause, SizeAdvisor.@Nullable Advice advice) {
         PoolSnapshot pool = facts.pool();
         Gauges gauges = pool.gauges();
         boolean tracked = pool.tracked();
@@ -168,6 +179,10 @@ final class PoolMonitor {
                 tracked ? pool.holders(Custody.PARKED).size() : null,
                 tracked ? Figures.round(oldest) : null,
                 assessment.littlesLaw(),
+                advice == null ? null : advice.recommendedSize(),
+                advice == null ? null : advice.sizing(),
+                advice == null ? null : advice.headroom(),
+                assessment.forecast(),
                 tracked ? null : GAUGES_ONLY);
     }
 }

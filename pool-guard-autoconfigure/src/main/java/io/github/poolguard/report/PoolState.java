@@ -4,6 +4,7 @@ import io.github.poolguard.Finding;
 import io.github.poolguard.PoolDetail;
 import io.github.poolguard.PoolReport;
 import io.github.poolguard.diagnosis.Case;
+import io.github.poolguard.diagnosis.SizeAdvisor;
 import io.github.poolguard.diagnosis.TopStatements;
 import io.github.poolguard.server.PoolerReading;
 import io.github.poolguard.server.ServerReading;
@@ -27,6 +28,7 @@ record PoolState(
         PoolReport report,
         List<Finding> findings,
         @Nullable Finding cause,
+        SizeAdvisor.@Nullable Advice advice,
         History history) {
 
     private static final int MAX_HOLDERS = 200;

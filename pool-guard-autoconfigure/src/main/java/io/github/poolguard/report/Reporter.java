@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
@@ -104,12 +105,14 @@ final class Reporter {
         boolean bootPropertiesUnbound =
                 members.stream().noneMatch(member -> SettingIgnored.isBootsOwn(member.propertyPrefix()));
         Map<String, PoolState> states = new LinkedHashMap<>();
+        AtomicInteger replayAllowance = new AtomicInteger(PoolSizer.BORROWS_PER_REPORT);
         for (int i = 0; i < members.size(); i++) {
             PoolMonitor monitor = monitors.get(i);
             Member member = members.get(i);
             boolean main = bootPropertiesUnbound
                     && (members.size() == 1 || member.name().equals("dataSource"));
-            isolated(() -> states.put(member.name(), monitor.examine(member, budgets, application, main, time)));
+            isolated(() -> states.put(
+                    member.name(), monitor.examine(member, budgets, application, main, replayAllowance, time)));
             PoolTracker tracker = monitor.watched.tracker();
             Optional.ofNullable(tracker == null ? null : tracker.takeFault()).ifPresent(faults);
         }
@@ -143,7 +146,7 @@ final class Reporter {
                         incidents.update(states, time)),
                 states,
                 serversTried,
-                budgets.fatal());
+                budgets);
     }
 
     private List<String> unknownProperties(List<Member> members) {
@@ -168,7 +171,12 @@ final class Reporter {
                     .filter(pool -> pool.report().risk() == risk)
                     .findFirst()
                     .orElseThrow();
-            return Objects.requireNonNullElse(worst.cause(), worst.findings().get(0))
+            // With nobody waiting yet, the forecast is the news.
+            return worst.findings().stream()
+                    .filter(finding -> finding.id().equals("exhaustion-forecast"))
+                    .findFirst()
+                    .orElse(Objects.requireNonNullElse(
+                            worst.cause(), worst.findings().get(0)))
                     .summary();
         }
         if (!findings.isEmpty() && findings.get(0).severity() != Severity.INFO) {

@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 public record Settings(
         Duration window,
         double targetUtilization,
+        double targetWaiting,
         Fleet fleet,
         List<ServerFleet> fleets,
         @Nullable PoolerConsole console,

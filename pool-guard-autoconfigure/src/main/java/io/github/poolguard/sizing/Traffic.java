@@ -1,5 +1,6 @@
 package io.github.poolguard.sizing;
 
+import io.github.poolguard.Headroom;
 import io.github.poolguard.LittlesLaw;
 
 /**
@@ -41,5 +42,28 @@ public record Traffic(
                 capped,
                 requiredSize(demand(), targetUtilization),
                 Figures.round(seconds));
+    }
+
+    /** The figures for traffic that is offered to a pool, of which it serves what it can. */
+    public static LittlesLaw planned(
+            double rate, double demand, int poolSize, int permanent, boolean lowerBound, double targetUtilization) {
+        double busy = Math.min(poolSize, demand + permanent);
+        return new LittlesLaw(
+                Figures.round(rate),
+                Figures.round(1000 * demand / rate),
+                Figures.round(busy),
+                Figures.round(busy / poolSize),
+                Figures.round(demand),
+                lowerBound,
+                requiredSize(demand, targetUtilization),
+                null);
+    }
+
+    public static Headroom headroom(double loadFactor, double rate, double holdFactor, double meanHold) {
+        return new Headroom(
+                Figures.round(loadFactor),
+                Figures.round(loadFactor * rate),
+                Figures.round(holdFactor),
+                Figures.round(1000 * holdFactor * meanHold));
     }
 }

@@ -15,6 +15,9 @@ final class HoldNotes {
     @Nullable
     HoldNotes possibleOuter;
 
+    /** Its number in the trace; -1 if it has none. */
+    long traceNumber = -1;
+
     int depth = 1;
     int laterBorrows;
 
@@ -64,5 +67,9 @@ final class HoldNotes {
     /** Since when nobody is known to be responsible for it; 0 while somebody is. */
     long unownedSince() {
         return ownerEndedAt != 0 ? ownerEndedAt : passedAt;
+    }
+
+    boolean isPermanent() {
+        return custody == Custody.PARKED || custody == Custody.LEAKED;
     }
 }

@@ -28,6 +28,8 @@ public final class Ledger {
     private final Bookkeeper books;
     private final NestingFinder nesting;
     private final Window window;
+    private final long span;
+    private final TraceRing trace = new TraceRing();
     private final Custodian custodian = new Custodian();
     private final PressureGauge pressure = new PressureGauge();
     private final Deque<Tenancy> tenancies = new ArrayDeque<>();
@@ -51,6 +53,7 @@ public final class Ledger {
         this.books = new Bookkeeper(inspector, dialect);
         this.nesting = new NestingFinder(inspector);
         this.window = new Window(Nanos.toSeconds(span.toNanos()));
+        this.span = span.toNanos();
         this.gauges = Gauges.of(pool);
     }
 
@@ -74,6 +77,7 @@ public final class Ledger {
         if (first) {
             // What ran before sampling began belongs to no slice.
             books.cut();
+            trace.restart();
         }
     }
 
@@ -123,15 +127,20 @@ public final class Ledger {
         while (hold != null) {
             Hold newer = hold.next;
             Hold earlier = nesting.earlierHold(hold);
+            long number = trace.add(hold, now);
             if (earlier == null && hold.stack == null && hold.endedAt() != 0 && hold.acquiredAt() != 0) {
                 books.bookWhole(hold);
                 pressure.returned(hold.endedAt());
             } else {
                 HoldNotes notes = notesOf(hold);
+                notes.traceNumber = number;
                 notes.olderThanLedger = first && hold.stack == null;
                 open.add(notes);
                 if (earlier != null) {
                     nesting.relate(notes, notesOf(earlier), now);
+                    if (notes.outer != null) {
+                        trace.markOuter(notes.outer.traceNumber);
+                    }
                 }
             }
             attempts++;
@@ -148,6 +157,9 @@ public final class Ledger {
         overflowBorrows += count;
         overflowNanos += nanos;
         books.bookOverflow(count, nanos);
+        if (count > 0) {
+            trace.restart();
+        }
         return (int) count;
     }
 
@@ -168,6 +180,10 @@ public final class Ledger {
         }
         long end = hold.endedAt();
         books.book(notes, end == 0 ? now : end);
+        trace.update(notes.traceNumber, hold, now);
+        if (notes.isPermanent()) {
+            trace.dropHold(notes.traceNumber);
+        }
         if (notes.backendId == 0 && !notes.waiting()) {
             notes.backendId = hold.stack == null ? 0 : hold.stack.backendId;
             if (notes.backendId == 0 && connection != null) {
@@ -219,6 +235,18 @@ public final class Ledger {
 
     public Pressure pressure() {
         return pressure.read(tickedAt, tracker == null ? null : tracker.refusal());
+    }
+
+    public Recording recording() {
+        long start = trace.start(tickedAt, span);
+        long permanent = open.stream()
+                .filter(notes -> notes.counted && (notes.isPermanent() || notes.traceNumber < start))
+                .count();
+        return trace.copy(start, (int) permanent);
+    }
+
+    public void restartTrace() {
+        trace.restart();
     }
 
     public long borrows() {

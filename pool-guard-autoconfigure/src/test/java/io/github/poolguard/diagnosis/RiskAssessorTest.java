@@ -2,11 +2,13 @@ package io.github.poolguard.diagnosis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.poolguard.Forecast;
 import io.github.poolguard.LittlesLaw;
 import io.github.poolguard.Risk;
 import io.github.poolguard.tracking.Custody;
 import java.util.List;
 import java.util.stream.DoubleStream;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
 class RiskAssessorTest {
@@ -41,6 +43,29 @@ class RiskAssessorTest {
         assertThat(List.of(after(1), after(60))).containsOnly(Risk.LOW);
         given.holding(1, Custody.PARKED);
         assertThat(after(31)).isEqualTo(Risk.ELEVATED);
+    }
+
+    @Test
+    void aLeakIsHighOnceItWouldEmptyThePoolSoon() {
+        given.holding(2, Custody.LEAKED);
+        assertThat(after(1)).isEqualTo(Risk.ELEVATED);
+        given.holding(4, Custody.LEAKED);
+        assertThat(assessor.assess(given.snapshot()))
+                .extracting(Assessment::risk, Assessment::forecast)
+                .containsExactly(Risk.HIGH, new Forecast(14.545, Forecast.Basis.LEAK));
+    }
+
+    @Test
+    void aSteadyRiseIsHighOnlyFromAFullTrend() {
+        List<Risk> risks = IntStream.range(0, 125)
+                .mapToObj(second -> {
+                    given.sites.clear();
+                    given.now("A", 80 + 1.6 * second, 25, 0);
+                    return after(1);
+                })
+                .toList();
+        assertThat(risks.subList(0, 119)).containsOnly(Risk.LOW);
+        assertThat(risks.get(124)).isEqualTo(Risk.HIGH);
     }
 
     @Test

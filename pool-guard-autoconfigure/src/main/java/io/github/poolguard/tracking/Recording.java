@@ -1,0 +1,28 @@
+package io.github.poolguard.tracking;
+
+/**
+ * A copy of a pool's latest borrows, which belongs to whoever asked for it.
+ *
+ * @param permanent the connections that were taken throughout
+ * @param filled whether there was more traffic than fits
+ */
+public record Recording(Columns columns, int permanent, boolean filled) {
+
+    /** Seconds, in order of arrival. The hold of a borrow that got no connection is NaN. */
+    public static final class Columns {
+
+        public final double[] arrivals;
+        public final float[] waits;
+        public final float[] holds;
+
+        /** Whether the borrower went on to take a further connection. */
+        public final boolean[] outer;
+
+        Columns(int length) {
+            arrivals = new double[length];
+            waits = new float[length];
+            holds = new float[length];
+            outer = new boolean[length];
+        }
+    }
+}
