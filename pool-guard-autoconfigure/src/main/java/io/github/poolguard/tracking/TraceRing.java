@@ -8,7 +8,7 @@ final class TraceRing {
     private static final int CAPACITY = 32_768;
 
     /** A quiet pool's trace reaches back beyond the window, until it has this many borrows or is this old. */
-    private static final int WANTED = 3000;
+    private static final int WANTED = 1000;
 
     private static final long OLDEST = Nanos.seconds(600);
 
