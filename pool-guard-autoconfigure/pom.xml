@@ -155,6 +155,32 @@
         </configuration>
       </plugin>
       <plugin>
+        <!-- Copied in, since a WebJar on the user's class path would be served publicly and could clash with their own. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.webjars.npm</groupId>
+                  <artifactId>uplot</artifactId>
+                  <version>1.6.30</version>
+                  <fileMappers>
+                    <fileMapper implementation="org.codehaus.plexus.components.io.filemappers.FlattenFileMapper"/>
+                  </fileMappers>
+                </artifactItem>
+              </artifactItems>
+              <includes>**/uPlot.iife.min.js,**/uPlot.min.css,**/LICENSE</includes>
+              <outputDirectory>${project.build.outputDirectory}/io/github/poolguard/actuate/page/uplot</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-source-plugin</artifactId>
         <executions>
           <execution>

@@ -26,10 +26,10 @@ import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** Sizes real Hikari pools from recorded traffic, then runs fresh traffic at those sizes. Takes about six minutes. */
+/** Sizes real Hikari pools from recorded traffic, then runs fresh traffic at those sizes. Takes about seven minutes. */
 public final class SizingAccuracy {
 
-    private static final double SECONDS = 45;
+    private static final double SECONDS = 60;
     private static final double TOLERATED = 0.075;
     private static final double MORE_LOAD = 1.5;
 
@@ -45,7 +45,7 @@ public final class SizingAccuracy {
     }
 
     public static void main(String[] args) throws Exception {
-        try (ConfigurableApplicationContext context = Boot.application(true, NullDriver.URL).properties("poolguard.window=40s").run()) {
+        try (ConfigurableApplicationContext context = Boot.application(true, NullDriver.URL).run()) {
             SizingAccuracy benchmark = new SizingAccuracy(context.getBean(PoolGuard.class));
             try {
                 benchmark.measureSizes();
@@ -77,8 +77,8 @@ public final class SizingAccuracy {
         Map<Workload, Double> atLittle = run(little, 1, SECONDS, false, () -> {});
         Map<Workload, Double> atErlang = run(erlang, 1, SECONDS, false, () -> {});
         Map<Workload, Double> underMoreLoad = run(recommended, MORE_LOAD, SECONDS, false, () -> {});
-        workloads.forEach(workload -> System.out.printf(Locale.ROOT, "%-62s %-11s size %2d waited %.3f, leaner %.3f%n", workload,
-                Objects.requireNonNull(report.apply(workload).sizing()).method(), recommended.applyAsInt(workload), atRecommended.get(workload), atLeaner.get(workload)));
+        workloads.forEach(workload -> System.out.printf(Locale.ROOT, "%-62s %-11s size %2d waited %.3f, leaner %.3f; what-ifs %.3f/%.3f %.3f/%.3f%n", workload,
+                Objects.requireNonNull(report.apply(workload).sizing()).method(), recommended.applyAsInt(workload), atRecommended.get(workload), atLeaner.get(workload), predicted.get(List.of(workload, "other size")), atErlang.get(workload), predicted.get(List.of(workload, "more load")), underMoreLoad.get(workload)));
         Map.of("recommendedSize", atRecommended, "busy / 0.65", atLittle, "Erlang C", atErlang).forEach((name, waited) ->
                 count("under 7.5% waiting when sized by " + name, workload -> of(waited, workload) < TOLERATED));
         count("at most one connection or 10% above the smallest that does", workload -> leaner.applyAsInt(workload) < 1 || of(atLeaner, workload) >= TOLERATED);

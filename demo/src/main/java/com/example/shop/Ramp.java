@@ -34,7 +34,15 @@ class Ramp implements ApplicationListener<ApplicationReadyEvent> {
     private static final int STEP_SECONDS = 10;
     private static final double STOP_MILLIS = 1000;
 
-    private record Step(int rate, double active, double waiting, double holdP95, int idleInTransaction, double requestP95, int errors, String verdict) {}
+    private record Step(
+            int rate,
+            double active,
+            double waiting,
+            double holdP95,
+            int idleInTransaction,
+            double requestP95,
+            int errors,
+            String verdict) {}
 
     private final Customers customers;
     private final PoolGuard guard;
@@ -45,8 +53,10 @@ class Ramp implements ApplicationListener<ApplicationReadyEvent> {
         this.customers = customers;
         this.guard = guard;
         this.meters = meters;
-        this.outsideThePool = new JdbcTemplate(new DriverManagerDataSource(database.getJdbcUrl(),
-                Objects.requireNonNullElse(database.getUsername(), ""), Objects.requireNonNullElse(database.getPassword(), "")));
+        this.outsideThePool = new JdbcTemplate(new DriverManagerDataSource(
+                database.getJdbcUrl(),
+                Objects.requireNonNullElse(database.getUsername(), ""),
+                Objects.requireNonNullElse(database.getPassword(), "")));
     }
 
     @Override
@@ -60,18 +70,36 @@ class Ramp implements ApplicationListener<ApplicationReadyEvent> {
         step(FIRST_RATE / 2);
         List<Step> steps = new ArrayList<>();
         Headroom predicted = null;
-        while (steps.size() < MOST_STEPS && (steps.isEmpty() || steps.get(steps.size() - 1).requestP95() < STOP_MILLIS)) {
+        while (steps.size() < MOST_STEPS
+                && (steps.isEmpty() || steps.get(steps.size() - 1).requestP95() < STOP_MILLIS)) {
             int rate = FIRST_RATE + RATE_STEP * steps.size();
             System.out.println("Step " + (steps.size() + 1) + ": " + rate + " requests/s for " + STEP_SECONDS + " s");
             steps.add(step(rate));
             predicted = predicted == null && steps.size() > 1 ? pool().headroom() : predicted;
         }
         System.out.println("\nrate/s  active  waiting  hold p95  idle in tx  request p95  errors  verdict");
-        steps.forEach(step -> System.out.printf(Locale.ROOT, "%6d %7.1f %8.1f %6.0f ms %11d %9.0f ms %7d  %s%n", step.rate(), step.active(), step.waiting(),
-                step.holdP95(), step.idleInTransaction(), step.requestP95(), step.errors(), step.verdict()));
-        System.out.println("\nKnee:      " + steps.stream().filter(step -> step.requestP95() > 2 * steps.get(0).requestP95()).findFirst()
-                .map(step -> "between " + (step.rate() - RATE_STEP) + " and " + step.rate() + " requests/s, where request p95 doubled").orElse("not reached"));
-        System.out.println("Predicted: " + (predicted == null ? "nothing" : Math.round(predicted.borrowsPerSecond()) + " requests/s, from the headroom at step 2"));
+        steps.forEach(step -> System.out.printf(
+                Locale.ROOT,
+                "%6d %7.1f %8.1f %6.0f ms %11d %9.0f ms %7d  %s%n",
+                step.rate(),
+                step.active(),
+                step.waiting(),
+                step.holdP95(),
+                step.idleInTransaction(),
+                step.requestP95(),
+                step.errors(),
+                step.verdict()));
+        System.out.println("\nKnee:      "
+                + steps.stream()
+                        .filter(step -> step.requestP95() > 2 * steps.get(0).requestP95())
+                        .findFirst()
+                        .map(step -> "between " + (step.rate() - RATE_STEP) + " and " + step.rate()
+                                + " requests/s, where request p95 doubled")
+                        .orElse("not reached"));
+        System.out.println("Predicted: "
+                + (predicted == null
+                        ? "nothing"
+                        : Math.round(predicted.borrowsPerSecond()) + " requests/s, from the headroom at step 2"));
         for (int second = 0; second < STEP_SECONDS && pool().active() > 0; second++) {
             pause();
         }
@@ -94,13 +122,20 @@ class Ramp implements ApplicationListener<ApplicationReadyEvent> {
             active += second == 0 ? 0 : (double) pool().active() / (STEP_SECONDS - 1);
             waiting += second == 0 ? 0 : (double) pool().waiting() / (STEP_SECONDS - 1);
         }
-        Integer idle = outsideThePool.queryForObject("select count(*) from pg_stat_activity where state like 'idle in transaction%'", Integer.class);
+        Integer idle = outsideThePool.queryForObject(
+                "select count(*) from pg_stat_activity where state like 'idle in transaction%'", Integer.class);
         PoolReport pool = pool();
         stream.cancel(false);
         Timer holds = meters.get("hikaricp.connections.usage").timer();
         long[] sorted = latencies.stream().mapToLong(Long::longValue).sorted().toArray();
-        return new Step(rate, active, waiting, holds.takeSnapshot().percentileValues()[0].value(TimeUnit.MILLISECONDS), Objects.requireNonNullElse(idle, 0),
-                sorted.length == 0 ? STOP_MILLIS : (double) sorted[(int) (0.95 * (sorted.length - 1))] / 1e6, errors.get(),
+        return new Step(
+                rate,
+                active,
+                waiting,
+                holds.takeSnapshot().percentileValues()[0].value(TimeUnit.MILLISECONDS),
+                Objects.requireNonNullElse(idle, 0),
+                sorted.length == 0 ? STOP_MILLIS : (double) sorted[(int) (0.95 * (sorted.length - 1))] / 1e6,
+                errors.get(),
                 pool.risk() + (pool.cause() == null ? "" : " " + pool.cause()));
     }
 

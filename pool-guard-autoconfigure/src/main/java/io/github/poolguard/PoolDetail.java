@@ -10,7 +10,8 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
  * One pool in depth.
  *
  * @param holders the open holds, oldest first
- * @param callSites by held time over the window, largest first
+ * @param callSites by held time, largest first
+ * @param callSitesSeconds the span that they cover, which is only the last seconds while borrowers are waiting
  * @param database what the server says of this pool's role and database
  * @param history the last minutes, oldest first
  */
@@ -21,6 +22,7 @@ public record PoolDetail(
         List<Finding> findings,
         List<Holder> holders,
         List<CallSite> callSites,
+        double callSitesSeconds,
         @Nullable Database database,
         List<Point> history)
         implements OperationResponseBody {

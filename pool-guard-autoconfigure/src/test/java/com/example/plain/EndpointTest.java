@@ -15,6 +15,7 @@ import io.github.poolguard.Risk;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.Timer;
 import java.lang.management.ManagementFactory;
+import java.net.http.HttpResponse;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
 import javax.management.ObjectName;
@@ -83,6 +84,11 @@ class EndpointTest {
                     .isEqualTo(16);
             assertThat(http.get("/actuator/poolguard/plan?rate=400").body()).contains("hold must be");
             assertThat(http.get("/actuator/poolguard/scheme").statusCode()).isEqualTo(404);
+            HttpResponse<String> page =
+                    http.get("/actuator/poolguard", "text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8");
+            assertThat(page.body()).startsWith("<!DOCTYPE html>").contains("✓").doesNotContain(Postgres.PASSWORD);
+            assertThat(http.get("/actuator/poolguard", "application/json").body())
+                    .startsWith("{");
             assertThat(http.get("/actuator/poolguard/pools/other").statusCode()).isEqualTo(404);
             assertThat(http.get("/actuator/poolguard/puddles/dataSource").statusCode())
                     .isEqualTo(404);

@@ -62,8 +62,12 @@ final class Scene implements AutoCloseable {
         requests("browse", 10);
     }
 
+    Http http() {
+        return Http.of(context);
+    }
+
     void request(String method) throws Exception {
-        Http.of(context).get("/orders/" + method);
+        http().get("/orders/" + method);
     }
 
     Load requests(String method, double perSecond) {

@@ -13,6 +13,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -42,6 +43,13 @@ public final class PoolGuardMeters implements MeterBinder, Consumer<Report> {
                     "0 unknown, 1 low, 2 elevated, 3 high, 4 exhausted",
                     pool -> pool.risk().ordinal()),
             new Figure<>("max", CONNECTIONS, "The pool's maximum size", PoolReport::maximumPoolSize),
+            new Figure<>(
+                    "recommended", CONNECTIONS, "The size that the real traffic needs", PoolReport::recommendedSize),
+            new Figure<>(
+                    "time.to.exhaustion",
+                    "seconds",
+                    "Present only while there is a forecast",
+                    pool -> pool.forecast() == null ? null : pool.forecast().secondsToExhaustion()),
             new Figure<>("waiting", "threads", "Borrowers waiting now", PoolReport::waiting),
             new Figure<>("leaked", CONNECTIONS, "Connections abandoned by their owner", PoolReport::leaked),
             new Figure<>(
@@ -65,6 +73,11 @@ public final class PoolGuardMeters implements MeterBinder, Consumer<Report> {
                     budget -> budget.status().ordinal()),
             new Figure<>("budget.usable", CONNECTIONS, "The limit less reserved slots", Budget::usable),
             new Figure<>("budget.instance", CONNECTIONS, "This instance's pools under the limit", Budget::perReplica),
+            new Figure<>(
+                    "budget.pooler",
+                    CONNECTIONS,
+                    "The most that PgBouncer may open under the limit",
+                    budget -> Objects.requireNonNullElse(budget.poolerCeiling(), 0L)),
             new Figure<>("budget.required", CONNECTIONS, "All replicas and other clients", Budget::required),
             new Figure<>("budget.rollout", CONNECTIONS, "The same during a rollout", Budget::requiredDuringRollout),
             new Figure<>("budget.max.replicas", null, "The most replicas that fit", Budget::maxReplicas));
@@ -95,6 +108,8 @@ public final class PoolGuardMeters implements MeterBinder, Consumer<Report> {
                         Tags.of(
                                 "server",
                                 budget.server(),
+                                "server.id",
+                                Objects.requireNonNullElse(budget.serverId(), budget.server()),
                                 "scope",
                                 lower(budget.scope()),
                                 "limit",

@@ -10,7 +10,7 @@ import org.springframework.boot.actuate.endpoint.annotation.Selector;
 import org.springframework.boot.actuate.endpoint.web.WebEndpointResponse;
 import org.springframework.boot.actuate.endpoint.web.annotation.EndpointWebExtension;
 
-/** The deeper operations, for HTTP. A selector matches any word, so each is checked. */
+/** The page and the deeper operations, for HTTP. A selector matches any word, so each is checked. */
 @EndpointWebExtension(endpoint = PoolGuardEndpoint.class)
 public class PoolGuardWebExtension {
 
@@ -18,6 +18,11 @@ public class PoolGuardWebExtension {
 
     public PoolGuardWebExtension(PoolGuard guard) {
         this.guard = guard;
+    }
+
+    @ReadOperation(produces = "text/html;charset=UTF-8")
+    public String page() {
+        return new Page(guard).render();
     }
 
     @ReadOperation

@@ -123,7 +123,7 @@ public final class BudgetFindings {
             ways.add("run at most " + Words.count(replicas, "replica"));
         }
         String way =
-                ways.isEmpty() ? "raise the limit, or cut the other clients or the surge" : String.join(" or ", ways);
+                ways.isEmpty() ? "raise the limit, or have fewer pools or other clients" : String.join(" or ", ways);
         return draft.say(
                 need + ", and " + limit(budget) + " allows " + budget.usable() + "; " + way + ".",
                 "To fit during a rollout too, " + way + ". "

@@ -68,14 +68,12 @@ public final class SizeAdvisor {
                 Math.abs(replayed - observed.waiting()) <= 0.05 + 0.25 * Math.min(replayed, observed.waiting());
         String doubt = trace.borrows() < FEWEST_FOR_REPLAY
                 ? "there are too few borrows to replay"
-                : !agrees
-                        ? "a replay disagrees with the waits observed"
-                        : heldBack && c.assessment().pressed()
-                                ? "callers are held back, so the traffic is only a lower bound"
-                                : null;
+                : agrees ? null : "a replay disagrees with the waits observed";
         boolean overloaded = trace.rate() * trace.meanHold() >= c.size() - trace.permanent();
         boolean unsound = isUnsound(c.assessment(), cause) || (overloaded && cause == null);
-        int present = size(c, trace, doubt == null, 1);
+        // Callers who are held back arrive as evenly as connections come free, so their replay asks for no slack.
+        int present = Math.max(
+                size(c, trace, doubt == null, 1), heldBack && c.assessment().pressed() ? size(c, trace, false, 1) : 0);
         Double uncrowded = present > c.size() ? observed.uncrowdedHold() : null;
         if (complete && doubt == null && !unsound && uncrowded == null) {
             remember(new Peak(present, c.pool().at(), time));
@@ -145,11 +143,11 @@ public final class SizeAdvisor {
     }
 
     private Verdict withinBudget(Case c, int needed, boolean fromPeak, @Nullable String doubt) {
-        String need = Words.count(needed, "connection")
+        LittlesLaw law = c.assessment().littlesLaw();
+        String need = "The " + (fromPeak ? "peak of the last day" : "recorded traffic") + " needs " + (law != null && law.demandIsLowerBound() ? "at least " : "") + Words.count(needed, "connection")
                 + (doubt == null || fromPeak
-                        ? " would keep waiting to " + Words.number(100 * targetWaiting) + "% of borrows in the "
-                                + (fromPeak ? "peak of the last day" : "recorded traffic")
-                        : " would do by Little's Law, which is used because " + doubt);
+                        ? " for no more than " + Words.number(100 * targetWaiting) + "% of borrows to wait"
+                        : " by Little's Law, which is used because " + doubt);
         Integer fits = c.largestThatFits();
         if (fits == null || needed <= fits) {
             return new Verdict(

@@ -36,7 +36,8 @@ record PoolState(
 
     PoolDetail detail() {
         PoolSnapshot pool = facts.pool();
-        Period period = pool.sites();
+        // The calm minute before an incident would make innocent sites look as heavy as the culprit.
+        Period period = facts.assessment().queueing() ? pool.recent() : pool.sites();
         double held =
                 period.sites().stream().mapToDouble(site -> site.usage().held()).sum();
         return new PoolDetail(
@@ -52,6 +53,7 @@ record PoolState(
                         .limit(MAX_SITES)
                         .map(site -> callSite(site, period, held))
                         .toList(),
+                Figures.round(period.seconds()),
                 database(),
                 history.points());
     }

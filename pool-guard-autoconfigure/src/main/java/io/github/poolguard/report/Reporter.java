@@ -33,7 +33,9 @@ import java.util.stream.Collectors;
 /** Samples all pools and assembles their report. For the sampler's thread only. */
 final class Reporter {
 
-    private final PoolRegistry registry;
+    private static final int MOST_ALIKE = 5;
+
+private final PoolRegistry registry;
     private final Settings settings;
     private final Application application;
     private final Inspector inspector;
@@ -118,9 +120,13 @@ final class Reporter {
         }
         List<Finding> findings = new ArrayList<>();
         Map<String, PoolReport> pools = new LinkedHashMap<>();
+Map<String, Integer> remarks = new HashMap<>();
         states.forEach((name, state) -> {
             pools.put(name, state.report());
-            findings.addAll(state.findings());
+            // The same remark about a hundred pools would bury the rest; each pool's detail still has it.
+state.findings().stream()
+.filter(finding -> finding.severity() != Severity.INFO || finding.connections() != null || remarks.merge(finding.id(), 1, Integer::sum) <= MOST_ALIKE)
+.forEach(findings::add);
         });
         findings.addAll(budgets.findings());
         List<ShardGroup> groups = shards.examine(states.values(), budgets.all(), findings);

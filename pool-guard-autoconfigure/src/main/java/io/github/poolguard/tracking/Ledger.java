@@ -65,6 +65,10 @@ public final class Ledger {
         if (first) {
             pressure.start(now);
         }
+        if (window.isEmpty() && books.slice().isIdle()) {
+            // The wait for the first traffic is no measurement of it.
+            books.slice().seconds = 0;
+        }
         books.slice().seconds += Nanos.toSeconds(elapsed);
         if (tracker == null) {
             readGauges(now, elapsed);
@@ -280,8 +284,8 @@ public final class Ledger {
         for (HoldNotes notes : open) {
             if (!notes.counted) {
                 nestedWaiters += notes.outer != null && notes.outer.custody == Custody.WORKING ? 1 : 0;
-            } else {
-                holders.add(describe(notes));
+            } else if (notes.hold.endedAt() == 0) {
+holders.add(describe(notes));
                 tenants.add(new Tenancy(notes.backendId, notes.site(), notes.hold.acquiredAt(), Long.MAX_VALUE / 2));
             }
         }

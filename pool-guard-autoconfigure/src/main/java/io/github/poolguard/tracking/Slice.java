@@ -21,6 +21,10 @@ final class Slice {
     int peakWaiting;
     boolean calm;
 
+    boolean isIdle() {
+        return attempts == 0 && total.held == 0;
+    }
+
     Tally site(Site site) {
         return sites.computeIfAbsent(
                 sites.size() < MAX_SITES || sites.containsKey(site) ? site : Site.UNKNOWN, key -> new Tally());

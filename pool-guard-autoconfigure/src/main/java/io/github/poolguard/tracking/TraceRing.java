@@ -12,12 +12,18 @@ final class TraceRing {
 
     private static final long OLDEST = Nanos.seconds(600);
 
-    private long[] arrivals = new long[16];
+    /** The first requests pile up behind class loading, so they are left out as soon as there are enough others. */
+private static final long COLD_START = Nanos.seconds(2);
+
+private static final int ENOUGH_WHEN_WARM = 200;
+
+private long[] arrivals = new long[16];
     private float[] waits = new float[16];
     private float[] holds = new float[16];
     private boolean[] outer = new boolean[16];
     private long count;
     private long first;
+private long firstArrival;
 
     /** Adds a borrow, and returns its number. */
     long add(Hold hold, long now) {
@@ -29,6 +35,9 @@ final class TraceRing {
             outer = Arrays.copyOf(outer, length);
         }
         int i = slot(count);
+if (count == first) {
+firstArrival = hold.arrivedAt;
+}
         arrivals[i] = hold.arrivedAt;
         outer[i] = false;
         update(count++, hold, now);
@@ -70,8 +79,12 @@ final class TraceRing {
         while (has(start - 1)
                 && now - arrivals[slot(start - 1)] <= (count - start < WANTED ? Math.max(window, OLDEST) : window)) {
             start--;
-        }
-        return start;
+}
+long warm = start;
+while (warm < count && arrivals[slot(warm)] - firstArrival < COLD_START) {
+warm++;
+}
+return count - warm >= ENOUGH_WHEN_WARM ? warm : start;
     }
 
     Recording copy(long start, int permanent) {

@@ -25,9 +25,12 @@ final class Window {
         this.seconds = seconds;
     }
 
+    boolean isEmpty() {
+        return newestFirst.isEmpty();
+    }
+
     void add(Slice slice) {
-        if (newestFirst.isEmpty() && slice.attempts == 0 && slice.total.held == 0) {
-            // The wait for the first traffic is no measurement of it.
+        if (newestFirst.isEmpty() && slice.isIdle()) {
             return;
         }
         newestFirst.addFirst(slice);

@@ -1,0 +1,136 @@
+package com.example.shop;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.zaxxer.hikari.HikariDataSource;
+import io.github.poolguard.PoolGuard;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javax.sql.DataSource;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
+import org.springframework.boot.builder.SpringApplicationBuilder;
+import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
+import org.springframework.context.ApplicationContext;
+import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.web.client.RestClient;
+
+class PageTest {
+
+    private static final String HOSTILE = "<img src=x onerror=alert(1)>{{data}}$1";
+
+    @AutoClose
+    private final Browser browser = new Browser();
+
+    private static ConfigurableApplicationContext demo(String... arguments) {
+        return new SpringApplicationBuilder(ShopApplication.class)
+                .run(Stream.concat(Stream.of("--server.port=0"), Stream.of(arguments))
+                        .toArray(String[]::new));
+    }
+
+    @Test
+    void showsAnIncidentAnswersAWhatIfAndSurvivesBeingSaved(@TempDir Path folder) throws Exception {
+        Path copy = folder.resolve("copy.html");
+        try (ConfigurableApplicationContext demo = demo()) {
+            String url = demo.getBean(Customers.class).baseUrl();
+            browser.driver.get(url + "/actuator/poolguard");
+            browser.awaitText("#verdict", "Exhaustion risk: LOW");
+            browser.awaitText("#pools", "of borrows to wait");
+            browser.screenshot("healthy", 1200, 1900, "light");
+            browser.driver.findElement(By.name("poolSize")).sendKeys("30", Keys.ENTER);
+            browser.awaitText("#answer", "With a pool of 30", "EXCEEDED", "120 of 97");
+
+            RestClient.create(url)
+                    .post()
+                    .uri("/demo/stage/work-while-holding")
+                    .retrieve()
+                    .toBodilessEntity();
+            browser.awaitText(
+                    "#verdict",
+                    "work-while-holding",
+                    "com.example.shop.Shop.checkout(Shop.java)",
+                    "making an HTTP call");
+            browser.awaitText("#verdict", "EXHAUSTED");
+            browser.screenshot("incident", 1200, 1330, "light");
+            browser.screenshot("phone", 380, 2400, "dark");
+            Files.write(
+                    copy,
+                    RestClient.create(url)
+                            .get()
+                            .uri("/actuator/poolguard")
+                            .header("Accept", "text/html")
+                            .retrieve()
+                            .body(byte[].class));
+            assertThat(browser.consoleErrors()).isEmpty();
+        }
+        browser.awaitText("#banner", "not answering");
+        browser.driver.get("about:blank");
+        assertThat(browser.consoleErrors()).allMatch(error -> error.contains("Failed to load resource"));
+        browser.driver.get(copy.toUri().toString());
+        browser.awaitText("body", "saved copy", "Shop.checkout", "Who holds them now", "Steady: 40 of 97");
+        assertThat(browser.driver.findElements(By.tagName("canvas"))).hasSize(2);
+        assertThat(browser.consoleErrors()).isEmpty();
+    }
+
+    @Test
+    void showsAnEmptyStateAndThenHostileNamesAmongAHundredPools() throws Exception {
+        try (ConfigurableApplicationContext demo = demo(
+                "--demo.rate=0",
+                "--spring.jpa.open-in-view=false",
+                "--management.server.port=0",
+                "--management.server.address=127.0.0.1",
+                "--management.endpoints.web.base-path=/ops")) {
+            browser.driver.get("http://127.0.0.1:" + demo.getEnvironment().getProperty("local.management.port")
+                    + "/ops/poolguard");
+            browser.awaitText("body", "too little traffic", "No borrows yet", "FITS");
+            browser.screenshot("empty", 1200, 900, "dark");
+
+            List<HikariDataSource> pools = IntStream.range(0, 100)
+                    .mapToObj(i -> pool(demo, i == 0 ? HOSTILE : "tenant-" + i))
+                    .toList();
+            try (Connection held = CompletableFuture.supplyAsync(
+                            () -> hold(pools.get(0)), task -> new Thread(task, "</script>" + HOSTILE).start())
+                    .get()) {
+                browser.awaitText("#pools", HOSTILE, "Thread");
+                browser.driver.navigate().refresh();
+                browser.awaitText("#pools table", "</script>" + HOSTILE, "select ? as \"<b>bold</b>\"");
+                browser.screenshot("many", 1200, 1400, "light");
+                browser.driver.findElement(By.id("filter")).sendKeys("tenant-42");
+                assertThat(browser.text(".pool > summary b")).isEqualTo("tenant-42");
+                assertThat(browser.driver.findElements(By.cssSelector("img, td b")))
+                        .isEmpty();
+                assertThat(browser.consoleErrors()).isEmpty();
+                assertThat(held.isValid(5)).isTrue();
+            } finally {
+                pools.forEach(HikariDataSource::close);
+            }
+        }
+    }
+
+    private static HikariDataSource pool(ApplicationContext demo, String name) {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setJdbcUrl(demo.getBean(JdbcConnectionDetails.class).getJdbcUrl());
+        pool.setUsername("shop");
+        pool.setMaximumPoolSize(2);
+        return demo.getBean(PoolGuard.class).watch(name, pool);
+    }
+
+    private static Connection hold(DataSource pool) {
+        try {
+            Connection connection = pool.getConnection();
+            connection.createStatement().execute("select 'secret' as \"<b>bold</b>\"");
+            return connection;
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

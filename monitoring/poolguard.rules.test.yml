@@ -1,0 +1,124 @@
+rule_files:
+  - poolguard.rules.yml
+evaluation_interval: 30s
+group_eval_order: [poolguard.fleet, poolguard.alerts]
+tests:
+  # Each service fits by itself, and together they do not. A pooler's ceiling counts once.
+  - interval: 1m
+    input_series:
+      - series: 'poolguard_budget_instance_connections{job="shop",instance="a",server="db:5432",server_id="x",scope="server"}'
+        values: 40x20
+      - series: 'poolguard_budget_pooler_connections{job="shop",instance="a",server="db:5432",server_id="x",scope="server"}'
+        values: 0x20
+      - series: 'poolguard_budget_usable_connections{job="shop",instance="a",server="db:5432",server_id="x",scope="server"}'
+        values: 97x20
+      - series: 'poolguard_budget_instance_connections{job="shop",instance="b",server="db:5432",server_id="x",scope="server"}'
+        values: 40x20
+      - series: 'poolguard_budget_pooler_connections{job="shop",instance="b",server="db:5432",server_id="x",scope="server"}'
+        values: 0x20
+      - series: 'poolguard_budget_usable_connections{job="shop",instance="b",server="db:5432",server_id="x",scope="server"}'
+        values: 97x20
+      - series: 'poolguard_budget_instance_connections{job="mail",instance="c",server="db:5432",server_id="x",scope="server"}'
+        values: 0x4 30x15
+      - series: 'poolguard_budget_pooler_connections{job="mail",instance="c",server="db:5432",server_id="x",scope="server"}'
+        values: 0x20
+      - series: 'poolguard_budget_usable_connections{job="mail",instance="c",server="db:5432",server_id="x",scope="server"}'
+        values: 97x20
+      - series: 'poolguard_budget_instance_connections{job="shop",instance="a",server="replica:5432",server_id="y",scope="server"}'
+        values: 0x20
+      - series: 'poolguard_budget_pooler_connections{job="shop",instance="a",server="replica:5432",server_id="y",scope="server"}'
+        values: 60x20
+      - series: 'poolguard_budget_usable_connections{job="shop",instance="a",server="replica:5432",server_id="y",scope="server"}'
+        values: 97x20
+      - series: 'poolguard_budget_instance_connections{job="shop",instance="b",server="replica:5432",server_id="y",scope="server"}'
+        values: 0x20
+      - series: 'poolguard_budget_pooler_connections{job="shop",instance="b",server="replica:5432",server_id="y",scope="server"}'
+        values: 60x20
+      - series: 'poolguard_budget_usable_connections{job="shop",instance="b",server="replica:5432",server_id="y",scope="server"}'
+        values: 97x20
+    promql_expr_test:
+      - expr: server:poolguard_pooled_connections:sum
+        eval_time: 10m
+        exp_samples:
+          - labels: 'server:poolguard_pooled_connections:sum{server="db:5432",server_id="x",scope="server"}'
+            value: 110
+          - labels: 'server:poolguard_pooled_connections:sum{server="replica:5432",server_id="y",scope="server"}'
+            value: 60
+    alert_rule_test:
+      - eval_time: 4m
+        alertname: PoolGuardFleetOverLimit
+        exp_alerts: []
+      - eval_time: 10m
+        alertname: PoolGuardFleetOverLimit
+        exp_alerts:
+          - exp_labels: {severity: critical, server: "db:5432", server_id: x, scope: server}
+            exp_annotations:
+              summary: The running pools of all services can open 110 connections, over the server limit of db:5432.
+
+  # A leak that ends in exhaustion.
+  - interval: 1m
+    input_series:
+      - series: 'poolguard_risk{job="shop",instance="a",pool="main"}'
+        values: 1 1 2x12 4x5
+      - series: 'poolguard_leaked_connections{job="shop",instance="a",pool="main"}'
+        values: 0 0 3x18
+      - series: 'poolguard_time_to_exhaustion_seconds{job="shop",instance="a",pool="main"}'
+        values: _ _ 780-60x12
+      - series: 'poolguard_demand_connections{job="shop",instance="a",pool="main"}'
+        values: 4x20
+      - series: 'poolguard_demand_connections{job="shop",instance="b",pool="main"}'
+        values: 5x20
+      - series: 'poolguard_budget_status{job="shop",server="db:5432",scope="role"}'
+        values: 1 1 2x18
+    promql_expr_test:
+      - expr: job_pool:poolguard_demand_connections:sum
+        eval_time: 1m
+        exp_samples:
+          - labels: 'job_pool:poolguard_demand_connections:sum{job="shop",pool="main"}'
+            value: 9
+    alert_rule_test:
+      - eval_time: 1m
+        alertname: PoolGuardLeak
+        exp_alerts: []
+      - eval_time: 4m
+        alertname: PoolGuardLeak
+        exp_alerts:
+          - exp_labels: {severity: warning, job: shop, pool: main}
+            exp_annotations:
+              summary: Pool main of shop has leaked 3 connections.
+      - eval_time: 9m
+        alertname: PoolGuardExhaustionForecast
+        exp_alerts: []
+      - eval_time: 13m
+        alertname: PoolGuardExhaustionForecast
+        exp_alerts:
+          - exp_labels: {severity: warning, job: shop, pool: main}
+            exp_annotations:
+              summary: Pool main of shop will be full in 2m 0s.
+      - eval_time: 11m
+        alertname: PoolGuardElevatedRisk
+        exp_alerts: []
+      - eval_time: 13m
+        alertname: PoolGuardElevatedRisk
+        exp_alerts:
+          - exp_labels: {severity: warning, job: shop, pool: main}
+            exp_annotations:
+              summary: Pool main of shop has had no slack for ten minutes.
+      - eval_time: 14m
+        alertname: PoolGuardExhaustion
+        exp_alerts: []
+      - eval_time: 16m
+        alertname: PoolGuardExhaustion
+        exp_alerts:
+          - exp_labels: {severity: critical, job: shop, pool: main}
+            exp_annotations:
+              summary: Pool main of shop is running dry. /actuator/poolguard names the cause.
+      - eval_time: 11m
+        alertname: PoolGuardBudgetExceeded
+        exp_alerts: []
+      - eval_time: 13m
+        alertname: PoolGuardBudgetExceeded
+        exp_alerts:
+          - exp_labels: {severity: warning, job: shop, server: "db:5432", scope: role}
+            exp_annotations:
+              summary: At its peak or in a rollout, shop would not fit the role limit of db:5432.

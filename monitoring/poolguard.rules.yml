@@ -1,0 +1,72 @@
+groups:
+  - name: poolguard.fleet
+    rules:
+      # server_id is the same for every service and address that reaches one running server. This picks one name for it.
+      - record: server:poolguard_name:info
+        expr: topk by (server_id) (1, group by (server_id, server) (poolguard_budget_instance_connections))
+
+      # Every scraped instance's pools, plus what PgBouncer may open, which its clients all report alike.
+      - record: server:poolguard_pooled_connections:sum
+        expr: |
+          (
+            sum by (server_id, scope, limit) (poolguard_budget_instance_connections)
+            + max by (server_id, scope, limit) (poolguard_budget_pooler_connections)
+          ) * on (server_id) group_left (server) server:poolguard_name:info
+
+      - record: server:poolguard_usable_connections:min
+        expr: |
+          min by (server_id, scope, limit) (poolguard_budget_usable_connections)
+          * on (server_id) group_left (server) server:poolguard_name:info
+
+      - record: job_pool:poolguard_demand_connections:sum
+        expr: sum by (job, pool) (poolguard_demand_connections)
+
+  - name: poolguard.alerts
+    rules:
+      - alert: PoolGuardExhaustion
+        expr: max by (job, pool) (poolguard_risk) >= 3
+        for: 30s
+        labels:
+          severity: critical
+        annotations:
+          summary: Pool {{ $labels.pool }} of {{ $labels.job }} is running dry. /actuator/poolguard names the cause.
+
+      - alert: PoolGuardExhaustionForecast
+        expr: min by (job, pool) (poolguard_time_to_exhaustion_seconds) < 300
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: Pool {{ $labels.pool }} of {{ $labels.job }} will be full in {{ $value | humanizeDuration }}.
+
+      - alert: PoolGuardLeak
+        expr: max by (job, pool) (poolguard_leaked_connections) > 0
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: Pool {{ $labels.pool }} of {{ $labels.job }} has leaked {{ $value }} connections.
+
+      - alert: PoolGuardElevatedRisk
+        expr: max by (job, pool) (poolguard_risk) == 2
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: Pool {{ $labels.pool }} of {{ $labels.job }} has had no slack for ten minutes.
+
+      - alert: PoolGuardBudgetExceeded
+        expr: max by (job, server, scope) (poolguard_budget_status) >= 2
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: At its peak or in a rollout, {{ $labels.job }} would not fit the {{ $labels.scope }} limit of {{ $labels.server }}.
+
+      - alert: PoolGuardFleetOverLimit
+        expr: server:poolguard_pooled_connections:sum > server:poolguard_usable_connections:min
+        for: 2m
+        labels:
+          severity: critical
+        annotations:
+          summary: The running pools of all services can open {{ $value }} connections, over the {{ $labels.scope }} limit of {{ $labels.server }}.
