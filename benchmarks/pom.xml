@@ -55,6 +55,7 @@
 
   <properties>
     <benchmark>Overhead</benchmark>
+    <benchmark.jvm/>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -91,7 +92,7 @@
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
-                  <commandlineArgs>-classpath %classpath com.example.benchmarks.${benchmark}</commandlineArgs>
+                  <commandlineArgs>${benchmark.jvm} -classpath %classpath com.example.benchmarks.${benchmark}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -32,7 +32,7 @@ groups:
           summary: Pool {{ $labels.pool }} of {{ $labels.job }} is running dry. /actuator/poolguard names the cause.
 
       - alert: PoolGuardExhaustionForecast
-        expr: min by (job, pool) (poolguard_time_to_exhaustion_seconds) < 300
+        expr: min by (job, pool) (poolguard_time_to_exhaustion_seconds) > 0 < 300
         for: 1m
         labels:
           severity: warning

@@ -11,9 +11,19 @@ import org.springframework.context.annotation.Configuration;
 class Boot {
 
     static SpringApplicationBuilder application(boolean guarded, String url) {
-        return new SpringApplicationBuilder(Boot.class).web(WebApplicationType.NONE)
-                .properties("poolguard.enabled=" + guarded, "spring.datasource.url=" + url, "spring.main.banner-mode=off", "logging.level.root=error",
-                        "spring.datasource.driver-class-name=" + (url.startsWith(NullDriver.URL) ? NullDriver.class.getName() : "org.postgresql.Driver"),
-                        "management.endpoints.web.exposure.include=poolguard,prometheus", "server.port=0", "server.address=127.0.0.1");
+        return new SpringApplicationBuilder(Boot.class)
+                .web(WebApplicationType.NONE)
+                .properties(
+                        "poolguard.enabled=" + guarded,
+                        "spring.datasource.url=" + url,
+                        "spring.main.banner-mode=off",
+                        "logging.level.root=error",
+                        "spring.datasource.driver-class-name="
+                                + (url.startsWith(NullDriver.URL)
+                                        ? NullDriver.class.getName()
+                                        : "org.postgresql.Driver"),
+                        "management.endpoints.web.exposure.include=poolguard,prometheus",
+                        "server.port=0",
+                        "server.address=127.0.0.1");
     }
 }

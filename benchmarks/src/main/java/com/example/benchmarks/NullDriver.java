@@ -32,26 +32,28 @@ public final class NullDriver implements Driver {
     }
 
     static void pause(long nanos) {
-long end = System.nanoTime() + nanos;
-for (long left = nanos; left > 0 && !Thread.currentThread().isInterrupted(); left = end - System.nanoTime()) {
-LockSupport.parkNanos(left);
-}
-}
+        long end = System.nanoTime() + nanos;
+        for (long left = nanos; left > 0 && !Thread.currentThread().isInterrupted(); left = end - System.nanoTime()) {
+            LockSupport.parkNanos(left);
+        }
+    }
 
-private static <T> T idle(Class<T> type, Object child) {
-        return type.cast(Proxy.newProxyInstance(NullDriver.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
-            if (arguments != null && method.getName().equals("execute")) {
-pause(Long.parseLong((String) arguments[0]));
-}
-Class<?> result = method.getReturnType();
-            if (result == boolean.class) {
-                return !method.getName().equals("isClosed") && !method.getName().equals("isReadOnly");
-            }
-            if (result == int.class) {
-                return 0;
-            }
-            return result.isInstance(child) ? child : null;
-        }));
+    private static <T> T idle(Class<T> type, Object child) {
+        return type.cast(Proxy.newProxyInstance(
+                NullDriver.class.getClassLoader(), new Class<?>[] {type}, (proxy, method, arguments) -> {
+                    if (arguments != null && method.getName().equals("execute")) {
+                        pause(Long.parseLong((String) arguments[0]));
+                    }
+                    Class<?> result = method.getReturnType();
+                    if (result == boolean.class) {
+                        return !method.getName().equals("isClosed")
+                                && !method.getName().equals("isReadOnly");
+                    }
+                    if (result == int.class) {
+                        return 0;
+                    }
+                    return result.isInstance(child) ? child : null;
+                }));
     }
 
     @Override

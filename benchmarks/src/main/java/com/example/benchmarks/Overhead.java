@@ -41,8 +41,8 @@ import org.springframework.context.ConfigurableApplicationContext;
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
-@Warmup(iterations = 4, time = 1)
-@Measurement(iterations = 4, time = 1)
+@Warmup(iterations = 3, time = 1)
+@Measurement(iterations = 5, time = 1)
 @Fork(jvmArgsAppend = {"-Xms1g", "-Xmx1g"})
 @SuppressWarnings("NullAway.Init") // JMH fills the fields.
 public class Overhead {
@@ -65,7 +65,8 @@ public class Overhead {
         if (wrapper.equals("flexypool")) {
             FlexyPoolDataSource<HikariDataSource> flexy = new FlexyPoolDataSource<>(
                     new FlexyPoolConfiguration.Builder<>("benchmark", pool, HikariCPPoolAdapter.FACTORY)
-                            .setMetricsFactory(properties -> new MicrometerMetrics(properties, context.getBean(MeterRegistry.class)))
+                            .setMetricsFactory(properties ->
+                                    new MicrometerMetrics(properties, context.getBean(MeterRegistry.class)))
                             .build());
             flexy.start();
             dataSource = flexy;
@@ -109,13 +110,30 @@ public class Overhead {
         System.out.println("threads  wrapper      ns/cycle      error      added  x FlexyPool  bytes added");
         for (int threads : new int[] {1, 16}) {
             Map<String, RunResult> results = new LinkedHashMap<>();
-            new Runner(new OptionsBuilder().include(Overhead.class.getName()).threads(threads).addProfiler(GCProfiler.class)
-                    .forks(args.length > 0 ? Integer.parseInt(args[0]) : 3).verbosity(VerboseMode.SILENT).shouldFailOnError(true).build())
-                    .run().forEach(result -> results.put(result.getParams().getParam("wrapper"), result));
+            new Runner(new OptionsBuilder()
+                            .include(Overhead.class.getName())
+                            .threads(threads)
+                            .addProfiler(GCProfiler.class)
+                            // Sixteen busy threads leave the compiler little CPU.
+                            .warmupIterations(threads == 1 ? 3 : 12)
+                            .forks(args.length > 0 ? Integer.parseInt(args[0]) : 3)
+                            .verbosity(VerboseMode.SILENT)
+                            .shouldFailOnError(true)
+                            .build())
+                    .run()
+                    .forEach(result -> results.put(result.getParams().getParam("wrapper"), result));
             RunResult boot = Objects.requireNonNull(results.get("boot"));
             double flexy = nanos(Objects.requireNonNull(results.get("flexypool"))) - nanos(boot);
-            results.forEach((name, result) -> System.out.printf(Locale.ROOT, "%7d  %-10s %10.0f %10.0f %10.0f %12.2f %12.0f%n", threads, name, nanos(result),
-                    result.getPrimaryResult().getScoreError(), nanos(result) - nanos(boot), (nanos(result) - nanos(boot)) / flexy, bytes(result) - bytes(boot)));
+            results.forEach((name, result) -> System.out.printf(
+                    Locale.ROOT,
+                    "%7d  %-10s %10.0f %10.0f %10.0f %12.2f %12.0f%n",
+                    threads,
+                    name,
+                    nanos(result),
+                    result.getPrimaryResult().getScoreError(),
+                    nanos(result) - nanos(boot),
+                    (nanos(result) - nanos(boot)) / flexy,
+                    bytes(result) - bytes(boot)));
         }
     }
 
@@ -124,6 +142,7 @@ public class Overhead {
     }
 
     private static double bytes(RunResult result) {
-        return Objects.requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm")).getScore();
+        return Objects.requireNonNull(result.getSecondaryResults().get("gc.alloc.rate.norm"))
+                .getScore();
     }
 }

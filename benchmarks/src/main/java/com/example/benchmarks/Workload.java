@@ -9,16 +9,28 @@ import java.util.stream.Stream;
 /** A seeded stream of borrows that keeps a pool of the given size 60% busy. */
 record Workload(int size, Arrivals arrivals, Holds holds) {
 
-    enum Arrivals { PACED, POISSON, BURSTY }
+    enum Arrivals {
+        PACED,
+        POISSON,
+        BURSTY
+    }
 
-    enum Holds { CONSTANT, EXPONENTIAL, HEAVY_TAILED, TWO_HUMPED }
+    enum Holds {
+        CONSTANT,
+        EXPONENTIAL,
+        HEAVY_TAILED,
+        TWO_HUMPED
+    }
 
     /** One borrow, in seconds from the start of a run. */
     record Borrow(double at, double hold) {}
 
     static List<Workload> all() {
-        return Stream.of(2, 5, 15, 40).flatMap(size -> Arrays.stream(Arrivals.values())
-                .flatMap(arrivals -> Arrays.stream(Holds.values()).map(holds -> new Workload(size, arrivals, holds)))).toList();
+        return Stream.of(2, 5, 15, 40)
+                .flatMap(size -> Arrays.stream(Arrivals.values())
+                        .flatMap(arrivals ->
+                                Arrays.stream(Holds.values()).map(holds -> new Workload(size, arrivals, holds))))
+                .toList();
     }
 
     double rate() {

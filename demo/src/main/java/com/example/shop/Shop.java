@@ -10,7 +10,7 @@ import javax.sql.DataSource;
 import org.springframework.stereotype.Service;
 import org.springframework.transaction.annotation.Transactional;
 
-/** One sound method, and several with a classic mistake. */
+/** Two sound methods, and several with a classic mistake. */
 @Service
 class Shop {
 
@@ -27,6 +27,10 @@ class Shop {
         this.payments = payments;
         this.audit = audit;
         this.dataSource = dataSource;
+    }
+
+    String product() {
+        return products.findById(3L).orElseThrow().name;
     }
 
     long browse() {

@@ -20,6 +20,11 @@ class ShopController {
         this.shop = shop;
     }
 
+    @GetMapping("/product")
+    String product() {
+        return shop.product();
+    }
+
     @GetMapping("/browse")
     long browse() {
         return shop.browse();

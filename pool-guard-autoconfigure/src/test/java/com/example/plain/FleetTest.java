@@ -148,6 +148,7 @@ class FleetTest {
                     HikariDataSource watched = guard.watch("late", late);
                     assertThat(List.of(guard.watch("late", late), guard.watch("again", watched)))
                             .allMatch(pool -> pool == watched);
+                    watched.getConnection().close();
                     targets.putAll(Map.of(
                             "late",
                             watched,
@@ -161,6 +162,9 @@ class FleetTest {
                             guard,
                             10,
                             report -> assertThat(report.pools()).containsOnlyKeys("main", "late", "router.later"));
+                    assertThat(guard.pool("late").orElseThrow().callSites())
+                            .as("the borrow made at once")
+                            .hasSize(1);
                 });
     }
 

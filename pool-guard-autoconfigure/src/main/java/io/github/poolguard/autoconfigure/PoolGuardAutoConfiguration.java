@@ -26,6 +26,7 @@ import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
 
@@ -34,6 +35,7 @@ import org.springframework.core.env.Environment;
 @ConditionalOnClass(HikariDataSource.class)
 @Conditional(OnEnabledCondition.class)
 @EnableConfigurationProperties(PoolGuardProperties.class)
+@ImportRuntimeHints(PoolGuardRuntimeHints.class)
 public final class PoolGuardAutoConfiguration {
 
     // The post-processor's dependencies are static infrastructure, so that it pulls no other bean in early.

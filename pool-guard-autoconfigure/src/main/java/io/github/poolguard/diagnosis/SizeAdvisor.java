@@ -144,7 +144,8 @@ public final class SizeAdvisor {
 
     private Verdict withinBudget(Case c, int needed, boolean fromPeak, @Nullable String doubt) {
         LittlesLaw law = c.assessment().littlesLaw();
-        String need = "The " + (fromPeak ? "peak of the last day" : "recorded traffic") + " needs " + (law != null && law.demandIsLowerBound() ? "at least " : "") + Words.count(needed, "connection")
+        String need = "The " + (fromPeak ? "peak of the last day" : "recorded traffic") + " needs "
+                + (law != null && law.demandIsLowerBound() ? "at least " : "") + Words.count(needed, "connection")
                 + (doubt == null || fromPeak
                         ? " for no more than " + Words.number(100 * targetWaiting) + "% of borrows to wait"
                         : " by Little's Law, which is used because " + doubt);

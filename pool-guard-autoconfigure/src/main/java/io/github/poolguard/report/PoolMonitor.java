@@ -56,13 +56,16 @@ final class PoolMonitor {
     private long borrowsSeen;
     private String timeoutLine = "";
 
-    PoolMonitor(WatchedPool watched, Settings settings, Probes probes, Inspector inspector) {
+    PoolMonitor(WatchedPool watched, Settings settings, Probes probes, Inspector inspector, long samplingSince) {
         this.watched = watched;
         this.settings = settings;
         this.probes = probes;
         this.address = Address.of(watched.pool(), watched.name());
         this.probe = probes.of(watched.pool(), address);
         this.ledger = new Ledger(watched.pool(), watched.tracker(), inspector, address.dialect(), settings.window());
+        if (watched.addedAt() > samplingSince) {
+            ledger.startAt(watched.addedAt());
+        }
         this.sizer = new PoolSizer(ledger, settings);
         this.assessor = new RiskAssessor(settings.targetUtilization());
     }
@@ -73,6 +76,7 @@ final class PoolMonitor {
 
     /** Samples the pool, and returns whether trouble has begun that should not wait for the next report. */
     boolean tick(long now) {
+        int totalBefore = ledger.gauges().total();
         ledger.tick(now);
         Gauges gauges = ledger.gauges();
         if (settingsAtStart == null && gauges.started()) {
@@ -89,7 +93,14 @@ final class PoolMonitor {
                 || pressure.unfilledSeconds() >= 1;
         probe.observe(watched.pool(), ledger.borrows() != borrowsSeen, urgent || brewing || assessment.pressed(), now);
         borrowsSeen = ledger.borrows();
+        if (gauges.total() > totalBefore) {
+            probe.poolConnected();
+        }
         return urgent && !assessment.queueing();
+    }
+
+    void close() {
+        ledger.close();
     }
 
     Member member() {

@@ -70,6 +70,15 @@ final class Probe {
         }
     }
 
+    /** The pool can connect again, so a long back-off has lost its reason, unless that was a lack of slots. */
+    void poolConnected() {
+        Refusal refusal = sight.refusal();
+        if (refusal != null && !refusal.isLimit()) {
+            failures.updateAndGet(count -> Math.min(count, 1));
+            used = true;
+        }
+    }
+
     boolean isDue(long now) {
         ServerSight last = sight;
         if (!last.readable() || last.triedAt() == 0) {

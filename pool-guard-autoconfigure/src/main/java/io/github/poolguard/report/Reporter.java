@@ -35,7 +35,7 @@ final class Reporter {
 
     private static final int MOST_ALIKE = 5;
 
-private final PoolRegistry registry;
+    private final PoolRegistry registry;
     private final Settings settings;
     private final Application application;
     private final Inspector inspector;
@@ -44,6 +44,7 @@ private final PoolRegistry registry;
     private final Probes probes;
     private final ShardGroups shards;
     private List<PoolMonitor> monitors = List.of();
+    private final long startedAt;
     private int firstInTurn;
     private boolean serversTried;
 
@@ -58,12 +59,17 @@ private final PoolRegistry registry;
         this.application = application;
         this.inspector = new Inspector(reader);
         this.faults = faults;
+        this.startedAt = registry.clock().getAsLong();
         this.probes = new Probes(settings.console(), registry.clock());
         this.shards = new ShardGroups(settings);
     }
 
     Probes probes() {
         return probes;
+    }
+
+    void close() {
+        monitors.forEach(PoolMonitor::close);
     }
 
     /** Takes in new pools and lets closed ones go. */
@@ -73,8 +79,8 @@ private final PoolRegistry registry;
         monitors.forEach(monitor -> known.put(monitor.watched, monitor));
         List<PoolMonitor> current = new ArrayList<>();
         for (WatchedPool watched : registry.open()) {
-            isolated(() -> current.add(
-                    known.computeIfAbsent(watched, added -> new PoolMonitor(added, settings, probes, inspector))));
+            isolated(() -> current.add(known.computeIfAbsent(
+                    watched, added -> new PoolMonitor(added, settings, probes, inspector, startedAt))));
         }
         monitors = current;
         probes.retain(current.stream().map(PoolMonitor::probe).collect(Collectors.toSet()));
@@ -120,13 +126,15 @@ private final PoolRegistry registry;
         }
         List<Finding> findings = new ArrayList<>();
         Map<String, PoolReport> pools = new LinkedHashMap<>();
-Map<String, Integer> remarks = new HashMap<>();
+        Map<String, Integer> remarks = new HashMap<>();
         states.forEach((name, state) -> {
             pools.put(name, state.report());
             // The same remark about a hundred pools would bury the rest; each pool's detail still has it.
-state.findings().stream()
-.filter(finding -> finding.severity() != Severity.INFO || finding.connections() != null || remarks.merge(finding.id(), 1, Integer::sum) <= MOST_ALIKE)
-.forEach(findings::add);
+            state.findings().stream()
+                    .filter(finding -> finding.severity() != Severity.INFO
+                            || finding.connections() != null
+                            || remarks.merge(finding.id(), 1, Integer::sum) <= MOST_ALIKE)
+                    .forEach(findings::add);
         });
         findings.addAll(budgets.findings());
         List<ShardGroup> groups = shards.examine(states.values(), budgets.all(), findings);

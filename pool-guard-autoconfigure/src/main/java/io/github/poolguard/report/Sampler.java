@@ -79,6 +79,7 @@ final class Sampler {
                 round(false);
             }
         }
+        reporter.close();
     }
 
     private void round(boolean first) {

@@ -5,15 +5,15 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.aop.scope.ScopedProxyUtils;
-import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
 import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 
 /** Guards every Hikari pool bean. */
-public final class PoolPostProcessor implements BeanPostProcessor, Ordered {
+public final class PoolPostProcessor implements SmartInstantiationAwareBeanPostProcessor, Ordered {
 
     private final PoolProxies proxies;
     private final ConfigurableListableBeanFactory beans;
@@ -27,6 +27,14 @@ public final class PoolPostProcessor implements BeanPostProcessor, Ordered {
     @Override
     public int getOrder() {
         return -100;
+    }
+
+    /** Has ahead-of-time processing generate the proxy's class. */
+    @Override
+    public Class<?> determineBeanType(Class<?> beanClass, String beanName) {
+        return HikariDataSource.class.isAssignableFrom(beanClass) && !ScopedObject.class.isAssignableFrom(beanClass)
+                ? PoolProxies.proxyClass(beanClass)
+                : beanClass;
     }
 
     @Override

@@ -99,7 +99,7 @@ public final class PoolProxies {
     }
 
     /** A final method would run on the proxy's own empty fields. */
-    static boolean canProxy(Class<?> type) {
+    private static boolean canProxy(Class<?> type) {
         return !Modifier.isFinal(type.getModifiers())
                 && (type == HikariDataSource.class
                         || Arrays.stream(ReflectionUtils.getAllDeclaredMethods(ClassUtils.getUserClass(type)))
@@ -108,6 +108,15 @@ public final class PoolProxies {
                                 .noneMatch(modifiers -> Modifier.isFinal(modifiers)
                                         && !Modifier.isStatic(modifiers)
                                         && !Modifier.isPrivate(modifiers)));
+    }
+
+    static Class<?> proxyClass(Class<?> type) {
+        if (!canProxy(type)) {
+            return type;
+        }
+        ProxyFactory factory = factory(type, MethodInvocation::proceed);
+        factory.setFrozen(true);
+        return factory.getProxyClass(type.getClassLoader());
     }
 
     private static ProxyFactory factory(Class<?> type, MethodInterceptor interceptor) {

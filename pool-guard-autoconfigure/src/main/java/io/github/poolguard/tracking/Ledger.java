@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The sampler's side of one pool: follows holds from tick to tick, and cuts snapshots. For the sampler's thread only. */
@@ -55,6 +56,12 @@ public final class Ledger {
         this.window = new Window(Nanos.toSeconds(span.toNanos()));
         this.span = span.toNanos();
         this.gauges = Gauges.of(pool);
+    }
+
+    /** Counts from this time, instead of from the first tick. */
+    public void startAt(long time) {
+        tickedAt = time;
+        pressure.start(time);
     }
 
     public void tick(long now) {
@@ -109,6 +116,10 @@ public final class Ledger {
             }
         }
         int waiting = open.size() - held.size();
+        if (waiting >= Arrivals.CAPACITY) {
+            // So many at once may not all have found room in the queue.
+            waiting = Math.max(waiting, gauges.waiting());
+        }
         books.slice().peakWaiting =
                 Math.max(books.slice().peakWaiting, now - oldestArrival > elapsed / 20 ? waiting : 0);
         pressure.tick(now, elapsed, gauges, waiting, now - oldestArrival);
@@ -241,6 +252,15 @@ public final class Ledger {
         return pressure.read(tickedAt, tracker == null ? null : tracker.refusal());
     }
 
+    /** Gives the open holds back to the tracker, for the ledger that follows a restart of the context. */
+    public void close() {
+        for (HoldNotes notes : open) {
+            notes.hold.notes = null;
+            Objects.requireNonNull(tracker).arrivals.add(notes.hold);
+        }
+        open.clear();
+    }
+
     public Recording recording() {
         long start = trace.start(tickedAt, span);
         long permanent = open.stream()
@@ -285,7 +305,7 @@ public final class Ledger {
             if (!notes.counted) {
                 nestedWaiters += notes.outer != null && notes.outer.custody == Custody.WORKING ? 1 : 0;
             } else if (notes.hold.endedAt() == 0) {
-holders.add(describe(notes));
+                holders.add(describe(notes));
                 tenants.add(new Tenancy(notes.backendId, notes.site(), notes.hold.acquiredAt(), Long.MAX_VALUE / 2));
             }
         }

@@ -13,17 +13,17 @@ final class TraceRing {
     private static final long OLDEST = Nanos.seconds(600);
 
     /** The first requests pile up behind class loading, so they are left out as soon as there are enough others. */
-private static final long COLD_START = Nanos.seconds(2);
+    private static final long COLD_START = Nanos.seconds(2);
 
-private static final int ENOUGH_WHEN_WARM = 200;
+    private static final int ENOUGH_WHEN_WARM = 200;
 
-private long[] arrivals = new long[16];
+    private long[] arrivals = new long[16];
     private float[] waits = new float[16];
     private float[] holds = new float[16];
     private boolean[] outer = new boolean[16];
     private long count;
     private long first;
-private long firstArrival;
+    private long firstArrival;
 
     /** Adds a borrow, and returns its number. */
     long add(Hold hold, long now) {
@@ -35,9 +35,9 @@ private long firstArrival;
             outer = Arrays.copyOf(outer, length);
         }
         int i = slot(count);
-if (count == first) {
-firstArrival = hold.arrivedAt;
-}
+        if (count == first) {
+            firstArrival = hold.arrivedAt;
+        }
         arrivals[i] = hold.arrivedAt;
         outer[i] = false;
         update(count++, hold, now);
@@ -79,12 +79,12 @@ firstArrival = hold.arrivedAt;
         while (has(start - 1)
                 && now - arrivals[slot(start - 1)] <= (count - start < WANTED ? Math.max(window, OLDEST) : window)) {
             start--;
-}
-long warm = start;
-while (warm < count && arrivals[slot(warm)] - firstArrival < COLD_START) {
-warm++;
-}
-return count - warm >= ENOUGH_WHEN_WARM ? warm : start;
+        }
+        long warm = start;
+        while (warm < count && arrivals[slot(warm)] - firstArrival < COLD_START) {
+            warm++;
+        }
+        return count - warm >= ENOUGH_WHEN_WARM ? warm : start;
     }
 
     Recording copy(long start, int permanent) {

@@ -13,6 +13,7 @@ public final class WatchedPool {
     private final @Nullable String propertyPrefix;
     private final Map<String, Long> chosenSettings;
     volatile String name = "";
+    volatile long addedAt;
 
     /**
      * Creates an entry.
@@ -34,6 +35,11 @@ public final class WatchedPool {
 
     public String name() {
         return name;
+    }
+
+    /** When it was added, on the registry's clock. */
+    public long addedAt() {
+        return addedAt;
     }
 
     public HikariDataSource pool() {

@@ -1,0 +1,3 @@
+package com.example.consumer;
+
+class CachedContextAgainTest extends CachedContextTest {}

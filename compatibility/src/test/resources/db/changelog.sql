@@ -1,0 +1,3 @@
+--liquibase formatted sql
+--changeset consumer:1
+create table migrated (id int);
