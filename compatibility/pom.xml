@@ -135,7 +135,7 @@
     <profile>
       <id>boot-4.0</id>
       <properties>
-        <boot.version>4.0.11</boot.version>
+        <boot.version>4.0.10</boot.version>
         <cloud.version>5.0.0</cloud.version>
       </properties>
       <dependencies>
@@ -159,7 +159,7 @@
     <profile>
       <id>boot-4.1</id>
       <properties>
-        <boot.version>4.1.4</boot.version>
+        <boot.version>4.1.3</boot.version>
         <cloud.version>5.0.0</cloud.version>
       </properties>
       <dependencies>

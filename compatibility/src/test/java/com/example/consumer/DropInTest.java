@@ -14,6 +14,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
@@ -64,6 +65,8 @@ class DropInTest {
     private static void assertCountedOnce(ApplicationContext context, String pool) {
         PoolGuard guard = context.getBean(PoolGuard.class);
         JdbcTemplate jdbc = new JdbcTemplate(context.getBean("dataSource", DataSource.class));
+        Instant called = Instant.now();
+        await().until(() -> Instant.parse(guard.report().time()).isAfter(called.plusMillis(50)));
         long before = borrows(guard, pool);
         IntStream.range(0, 10).forEach(i -> jdbc.execute("select 1"));
         await().untilAsserted(() -> assertThat(borrows(guard, pool)).isEqualTo(before + 10));

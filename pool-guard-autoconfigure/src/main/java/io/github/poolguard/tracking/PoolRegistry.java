@@ -57,6 +57,7 @@ public final class PoolRegistry {
             }
             // The newcomer takes the name, as it is usually the replacement of a pool that is about to close.
             WatchedPool namesake = byName.remove(name);
+            watched.addedAt = clock.getAsLong();
             put(name, watched);
             if (namesake != null) {
                 int number = 2;
