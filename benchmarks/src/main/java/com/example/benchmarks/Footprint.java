@@ -24,7 +24,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 public final class Footprint {
 
     private static final int BORROWS_PER_SECOND = 1000;
-    private static final int SECONDS = 40;
+    private static final int SECONDS = 60;
 
     private final HttpClient http =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
@@ -47,7 +47,7 @@ public final class Footprint {
         pools.add(context.getBean(DataSource.class));
         traffic(pools, BORROWS_PER_SECOND, 2);
         long before = Samples.heapAfterCollection();
-        traffic(pools, BORROWS_PER_SECOND, SECONDS);
+        traffic(pools, BORROWS_PER_SECOND, SECONDS / 2);
         background(
                 "one pool at " + BORROWS_PER_SECOND + " borrows/s",
                 () -> traffic(pools, BORROWS_PER_SECOND, SECONDS),

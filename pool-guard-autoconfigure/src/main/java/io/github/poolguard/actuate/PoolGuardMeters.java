@@ -83,6 +83,7 @@ public final class PoolGuardMeters implements MeterBinder, Consumer<Report> {
             new Figure<>("budget.max.replicas", null, "The most replicas that fit", Budget::maxReplicas));
 
     private final IdentityHashMap<MeterRegistry, Map<Series, Gauge>> registries = new IdentityHashMap<>();
+    private List<Object> shown = List.of();
     private volatile Map<Series, Double> values = Map.of();
 
     @Override
@@ -93,6 +94,11 @@ public final class PoolGuardMeters implements MeterBinder, Consumer<Report> {
 
     @Override
     public synchronized void accept(Report report) {
+        List<Object> figures = List.of(report.pools(), report.budgets(), report.findings());
+        if (figures.equals(shown)) {
+            return;
+        }
+        shown = figures;
         Map<Series, Double> latest = new HashMap<>();
         report.pools().forEach((name, pool) -> {
             Tags tags = Tags.of("pool", name);

@@ -44,11 +44,8 @@ public final class ReportLog implements Consumer<Report> {
             boolean inIncident = pool != null && pool.risk().atLeast(Risk.HIGH);
             if (finding.severity() != Severity.INFO
                     && !inIncident
-                    && !finding.id().equals("cause-undecided")
-                    && warned.size() < MAX_REMEMBERED
-                    && warned.add(finding.id() + " " + finding.pool() + " " + finding.server())
-                    && mayLog(now)) {
-                LOG.warn(finding.id() + ": " + line(finding.summary()) + fix(finding));
+                    && !finding.id().equals("cause-undecided")) {
+                warnOnce(finding, now);
             }
         }
         for (Incident incident : report.incidents()) {
@@ -65,6 +62,14 @@ public final class ReportLog implements Consumer<Report> {
                 announced.put(incident.number(), incident.cause() != null);
                 LOG.warn(diagnosis(incident));
             }
+        }
+    }
+
+    public synchronized void warnOnce(Finding finding, Instant now) {
+        if (warned.size() < MAX_REMEMBERED
+                && warned.add(finding.id() + " " + finding.pool() + " " + finding.server())
+                && mayLog(now)) {
+            LOG.warn(finding.id() + ": " + line(finding.summary()) + fix(finding));
         }
     }
 

@@ -6,8 +6,10 @@ import io.github.poolguard.actuate.PoolGuardEndpoint;
 import io.github.poolguard.actuate.PoolGuardWebExtension;
 import io.github.poolguard.actuate.ReportLog;
 import io.github.poolguard.diagnosis.Application;
+import io.github.poolguard.diagnosis.OpenInViewOn;
 import io.github.poolguard.report.Guard;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -40,14 +42,14 @@ final class GuardLifecycle implements SmartLifecycle {
     public void start() {
         Application application = ApplicationReader.read(context);
         guard.start(application, ApplicationReader.codeReader(context));
-        if (firstStart && !guard.report().pools().isEmpty()) {
+        if (firstStart && guard.hasPools()) {
             List<Finding> exceeded = guard.awaitFatalBudgets(PATIENCE);
             if (!exceeded.isEmpty()) {
                 guard.stop();
                 throw new BudgetExceededException(exceeded);
             }
-            // On this thread, so that the warnings stand among the start-up lines.
-            log.accept(guard.report());
+            // On this thread, so that the warning stands among the start-up lines.
+            OpenInViewOn.find(application).ifPresent(finding -> log.warnOnce(finding, Instant.now()));
             if (context.getBeanNamesForType(PoolGuardWebExtension.class, false, false).length == 0
                     && (application.web()
                             || context.getBeanNamesForType(PoolGuardEndpoint.class, false, false).length == 0)) {

@@ -19,8 +19,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
@@ -41,6 +43,7 @@ public final class Guard implements PoolGuard {
     private volatile Edition edition;
 
     private @Nullable Run run;
+    private volatile CountDownLatch firstReport = new CountDownLatch(0);
 
     /** Listeners and log appenders can block, even on the pool, so neither runs on the sampler or beside the other. */
     private record Run(Sampler sampler, ExecutorService observers, ExecutorService events) {}
@@ -87,6 +90,7 @@ public final class Guard implements PoolGuard {
                             next -> publish(next, observerThread, eventThread)),
                     observerThread,
                     eventThread);
+            firstReport = new CountDownLatch(1);
             run.sampler().start();
         }
     }
@@ -113,6 +117,10 @@ public final class Guard implements PoolGuard {
         }
     }
 
+    public boolean hasPools() {
+        return !registry.isEmpty();
+    }
+
     public synchronized boolean isRunning() {
         return run != null;
     }
@@ -121,6 +129,7 @@ public final class Guard implements PoolGuard {
         Report before = edition.report();
         Report report = next.report();
         edition = next;
+        firstReport.countDown();
         if (!report.pools().isEmpty() || !before.pools().isEmpty()) {
             observerThread.execute(() -> observers.forEach(observer -> deliver(observer, report)));
         }
@@ -133,6 +142,18 @@ public final class Guard implements PoolGuard {
         });
     }
 
+    /** In the moment after start-up, waits for the first report instead of giving an empty one. */
+    private Edition latest() {
+        try {
+            if (firstReport.getCount() > 0 && !firstReport.await(2, TimeUnit.SECONDS)) {
+                firstReport.countDown();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return edition;
+    }
+
     private static <T> void deliver(Consumer<T> listener, T message) {
         try {
             listener.accept(message);
@@ -143,12 +164,12 @@ public final class Guard implements PoolGuard {
 
     @Override
     public Report report() {
-        return edition.report();
+        return latest().report();
     }
 
     @Override
     public Optional<PoolDetail> pool(String name) {
-        return Optional.ofNullable(edition.pools().get(name)).map(PoolState::detail);
+        return Optional.ofNullable(latest().pools().get(name)).map(PoolState::detail);
     }
 
     @Override
@@ -161,6 +182,6 @@ public final class Guard implements PoolGuard {
 
     @Override
     public Plan plan(PlanRequest request) {
-        return new Planner(edition, settings, request).plan();
+        return new Planner(latest(), settings, request).plan();
     }
 }

@@ -19,8 +19,10 @@ final class PoolSizer {
 
     private static final long LEAST_PAUSE = 2_000_000_000L;
 
-    /** Replay time grows with the trace, so the pause does too: 22 s for a full one. */
-    private static final long PAUSE_PER_BORROW = 660_000;
+    /** Replay time grows with the trace, so the pause does too: a minute for a full one, unless the load moves. */
+    private static final long PAUSE_PER_BORROW = 1_800_000;
+
+    private static final double MOVED = 0.25;
 
     /** All pools together replay no more in one report, so that they cannot stall the sampler. */
     static final int BORROWS_PER_REPORT = 100_000;
@@ -32,6 +34,7 @@ final class PoolSizer {
     private long advisedAt;
     private long borrowsThen;
     private int traceLength;
+    private double heldThen;
     private List<@Nullable Object> circumstances = List.of();
     private boolean unsound;
 
@@ -56,7 +59,11 @@ final class PoolSizer {
                 pool.gauges().maximum(),
                 facts.largestThatFits(),
                 pool.capacity());
-        long pause = facts.assessment().pressed() ? LEAST_PAUSE : Math.max(LEAST_PAUSE, traceLength * PAUSE_PER_BORROW);
+        double held = pool.recent().perSecond(pool.recent().usage().held());
+        boolean moved = Math.abs(held - heldThen) > MOVED * Math.max(1, heldThen);
+        long pause = moved || facts.assessment().pressed()
+                ? LEAST_PAUSE
+                : Math.max(LEAST_PAUSE, traceLength * PAUSE_PER_BORROW);
         boolean due = !now.equals(circumstances) || (pool.borrows() != borrowsThen && pool.at() - advisedAt >= pause);
         if (pool.tracked() && due && allowance.get() > 0) {
             Recording recording = ledger.recording();
@@ -77,6 +84,7 @@ final class PoolSizer {
             traceLength = trace.borrows();
             allowance.addAndGet(-traceLength);
             advisedAt = pool.at();
+            heldThen = held;
             borrowsThen = pool.borrows();
             circumstances = now;
         }

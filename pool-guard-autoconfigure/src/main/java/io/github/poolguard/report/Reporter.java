@@ -45,6 +45,8 @@ final class Reporter {
     private final ShardGroups shards;
     private List<PoolMonitor> monitors = List.of();
     private final long startedAt;
+    private List<Member> budgeted = List.of();
+    private Budgets budgets;
     private int firstInTurn;
     private boolean serversTried;
 
@@ -59,6 +61,7 @@ final class Reporter {
         this.application = application;
         this.inspector = new Inspector(reader);
         this.faults = faults;
+        this.budgets = new Budgets(budgeted, settings, 0);
         this.startedAt = registry.clock().getAsLong();
         this.probes = new Probes(settings.console(), registry.clock());
         this.shards = new ShardGroups(settings);
@@ -109,7 +112,11 @@ final class Reporter {
 
     Edition report(Instant time) {
         List<Member> members = monitors.stream().map(PoolMonitor::member).toList();
-        Budgets budgets = new Budgets(members, settings, registry.clock().getAsLong());
+        // Budgets change only with a reading or a size, or with the age of a stale reading.
+        if (!members.equals(budgeted) || budgets.all().stream().anyMatch(budget -> budget.staleSeconds() != null)) {
+            budgets = new Budgets(members, settings, registry.clock().getAsLong());
+            budgeted = members;
+        }
         boolean bootPropertiesUnbound =
                 members.stream().noneMatch(member -> SettingIgnored.isBootsOwn(member.propertyPrefix()));
         Map<String, PoolState> states = new LinkedHashMap<>();

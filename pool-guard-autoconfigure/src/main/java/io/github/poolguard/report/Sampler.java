@@ -24,7 +24,7 @@ final class Sampler {
     private final Reporter reporter;
     private final Consumer<Edition> publisher;
     private final Thread thread = Threads.daemon("sampler", this::loop);
-    private final AtomicBoolean poolsChanged = new AtomicBoolean();
+    private final AtomicBoolean poolsChanged = new AtomicBoolean(true);
     private volatile boolean running = true;
     private long reportedAt;
     private long faultLoggedAt = -FAULT_LOG_PAUSE;
@@ -40,9 +40,9 @@ final class Sampler {
         this.publisher = publisher;
     }
 
-    /** Makes the first report on the caller's thread, so that there is never a time without one. */
+    /** Opens the books at once, but leaves the first report, and the classes that it loads, to the sampler's thread. */
     void start() {
-        round(true);
+        round(registry.isEmpty());
         registry.onAdded(this::poolAdded);
         if (!registry.isEmpty()) {
             poolAdded();
@@ -71,27 +71,26 @@ final class Sampler {
     }
 
     private void loop() {
+        round(true);
         while (running) {
             reporter.probes().dispatch(registry.clock().getAsLong());
             // Jittered, so that samples do not fall in step with periodic work.
             LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(TICK * 8 / 10, TICK * 12 / 10));
             if (running && !Thread.interrupted()) {
-                round(false);
+                round(registry.clock().getAsLong() - reportedAt >= REPORT - TICK / 2);
             }
         }
         reporter.close();
     }
 
-    private void round(boolean first) {
+    private void round(boolean report) {
         try {
-            long now = registry.clock().getAsLong();
-            boolean changed = poolsChanged.getAndSet(false);
-            boolean due = first || now - reportedAt >= REPORT - TICK / 2;
-            if (due || changed) {
+            if (poolsChanged.getAndSet(false) || report) {
                 reporter.refreshPools();
             }
-            if (reporter.tick() || due) {
-                reportedAt = now;
+            boolean urgent = reporter.tick();
+            if (report || (urgent && thread.isAlive())) {
+                reportedAt = registry.clock().getAsLong();
                 publisher.accept(reporter.report(Instant.now().truncatedTo(ChronoUnit.MILLIS)));
             }
         } catch (RuntimeException | LinkageError | VirtualMachineError e) {

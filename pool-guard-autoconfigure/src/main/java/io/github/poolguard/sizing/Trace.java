@@ -55,18 +55,22 @@ public final class Trace {
         this.holds = holds;
         this.permanent = permanent;
         this.served = new boolean[holds.length];
-        int[] known = IntStream.range(0, holds.length)
-                .filter(i -> !Float.isNaN(holds[i]))
-                .toArray();
+        int[] known = new int[holds.length];
+        int knownCount = 0;
+        for (int i = 0; i < holds.length; i++) {
+            served[i] = !Float.isNaN(holds[i]);
+            if (served[i]) {
+                known[knownCount++] = i;
+            }
+        }
         SplittableRandom random = new SplittableRandom(1);
         TimeHeap outers = new TimeHeap();
         int mostOuters = 0;
         double sum = 0;
         for (int i = 0; i < holds.length; i++) {
-            served[i] = !Float.isNaN(holds[i]);
             if (!served[i]) {
                 // It would have held a connection like any other.
-                holds[i] = known.length == 0 ? 0 : holds[known[random.nextInt(known.length)]];
+                holds[i] = knownCount == 0 ? 0 : holds[known[random.nextInt(knownCount)]];
             }
             if (outer[i]) {
                 outers.removeUpTo(arrivals[i]);

@@ -40,9 +40,11 @@ final class Custodian {
 
     void judge(List<HoldNotes> held, long now, int poolSize) {
         handovers.values().removeIf(handover -> now - handover.seenAt > PATIENCE);
-        List<HoldNotes> old = held.stream()
-                .filter(notes -> now - notes.hold.acquiredAt() >= UNUSED)
-                .toList();
+        List<HoldNotes> old = new ArrayList<>(held);
+        old.removeIf(notes -> now - notes.hold.acquiredAt() < UNUSED);
+        if (old.isEmpty()) {
+            return;
+        }
         Map<Site, Integer> perSite = new HashMap<>();
         int passed = 0;
         for (HoldNotes notes : old) {

@@ -80,9 +80,13 @@ final class PressureGauge {
     }
 
     Pressure read(long now, @Nullable Refusal refusal) {
+        long waited = 0;
+        for (Spell spell : waits) {
+            waited += spell.nanos;
+        }
         return new Pressure(
                 waiting,
-                Math.min(1, waits.stream().mapToDouble(Spell::nanos).sum() / SPAN),
+                Math.min(1, (double) waited / SPAN),
                 Nanos.toSeconds(longestWait),
                 Nanos.toSeconds(now - Math.max(noWaitersAt, returnedAt)),
                 Nanos.toSeconds(now - filledAt),
