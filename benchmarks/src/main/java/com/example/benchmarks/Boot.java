@@ -6,7 +6,7 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.annotation.Configuration;
 
 /** Starts a real Boot application with default settings. */
-@Configuration(proxyBeanMethods = false)
+@Configuration
 @EnableAutoConfiguration
 class Boot {
 

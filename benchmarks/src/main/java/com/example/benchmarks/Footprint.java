@@ -47,7 +47,8 @@ public final class Footprint {
         pools.add(context.getBean(DataSource.class));
         traffic(pools, BORROWS_PER_SECOND, 2);
         long before = Samples.heapAfterCollection();
-        traffic(pools, BORROWS_PER_SECOND, SECONDS / 2);
+        // Code that runs once a second takes minutes to be compiled.
+        traffic(pools, BORROWS_PER_SECOND, 4 * SECONDS);
         background(
                 "one pool at " + BORROWS_PER_SECOND + " borrows/s",
                 () -> traffic(pools, BORROWS_PER_SECOND, SECONDS),

@@ -33,6 +33,9 @@ public final class Soak {
             for (int round = 0; round < ROUNDS; round++) {
                 distinctStatements(pool, round);
                 int waiting = crowd(pool, guard);
+                if (waiting != WAITERS) {
+                    throw new IllegalStateException("The report saw " + waiting + " waiters");
+                }
                 churn(guard, round);
                 Thread.sleep(2000);
                 heap.add(Samples.heapAfterCollection());

@@ -1,6 +1,7 @@
 package com.example.plain;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.tuple;
 
 import com.example.support.Contexts;
@@ -11,11 +12,13 @@ import com.example.support.Reports;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.Budget;
 import io.github.poolguard.PoolGuard;
+import io.github.poolguard.Risk;
 import io.github.poolguard.Severity;
 import java.io.IOException;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
+import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -115,6 +118,28 @@ class PostgresBudgetTest {
                         });
                     });
         }
+    }
+
+    @Test
+    void aPoolThatFailedToStartRaisesNothingOnceNobodyIsAsking() {
+        Database database = Postgres.shared().newDatabase();
+        Contexts.on(database)
+                .withPropertyValues("spring.datasource.password=wrong")
+                .run(context -> {
+                    PoolGuard guard = context.getBean(PoolGuard.class);
+                    assertThat(catchThrowable(() ->
+                                            context.getBean(DataSource.class).getConnection())
+                                    .getSuppressed())
+                            .isEmpty();
+                    Reports.eventually(
+                            guard,
+                            10,
+                            report -> assertThat(
+                                            report.pools().get("dataSource").cause())
+                                    .isEqualTo("database-unreachable"));
+                    Reports.eventually(
+                            guard, 20, report -> assertThat(report.risk()).isEqualTo(Risk.UNKNOWN));
+                });
     }
 
     @Test

@@ -16,6 +16,8 @@ import java.util.function.ToDoubleFunction;
  */
 record Blame(double connections, SiteUsage worst, List<String> otherSites) {
 
+    private static final double QUICK_GAP = 0.001;
+
     static Optional<Blame> of(Case c, ToDoubleFunction<SiteUsage> seconds) {
         List<SiteUsage> sites = c.recent().sites().stream()
                 .filter(site -> seconds.applyAsDouble(site) > 0)
@@ -40,11 +42,18 @@ record Blame(double connections, SiteUsage worst, List<String> otherSites) {
                         .toList()));
     }
 
-    /** A site's time with the database, counting the use of an unwrapped driver connection, which only sampling sees. */
+    /**
+     * A site's time with the database. That includes the use of an unwrapped driver connection, which only sampling sees,
+     * and the gaps in a long run of quick statements, which go on building and mapping them.
+     */
     static double databaseSeconds(SiteUsage site) {
+        Usage usage = site.usage();
         Activity activity = site.topActivity();
-        boolean unwrapped = activity != null && activity.kind() == Activity.Kind.DATABASE;
-        return site.usage().database() + (unwrapped ? site.usage().otherWork() : 0);
+        Activity.Kind doing = activity == null ? Activity.Kind.COMPUTING : activity.kind();
+        boolean chatty = doing == Activity.Kind.COMPUTING
+                && usage.statements() >= SlowDatabase.MANY_STATEMENTS * Math.max(1, usage.borrows())
+                && usage.otherWork() < QUICK_GAP * usage.statements();
+        return usage.database() + (chatty || doing == Activity.Kind.DATABASE ? usage.otherWork() : 0);
     }
 
     static boolean mostlyOtherWork(SiteUsage site) {

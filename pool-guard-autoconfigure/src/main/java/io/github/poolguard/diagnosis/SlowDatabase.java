@@ -19,7 +19,7 @@ final class SlowDatabase {
     /** With no calm past to compare with, these are too much for a pooled, interactive borrow. */
     private static final double SLOW_STATEMENT = 0.15;
 
-    private static final double MANY_STATEMENTS = 20;
+    static final double MANY_STATEMENTS = 20;
 
     /** A site that is new since the calm past is slow from here, if it is also far above the pool's usual. */
     private static final double SLOW_NEWCOMER = 0.06;

@@ -42,7 +42,7 @@ public final class Guard implements PoolGuard {
     private final List<Consumer<Report>> observers = new CopyOnWriteArrayList<>();
     private volatile Edition edition;
 
-    private @Nullable Run run;
+    private volatile @Nullable Run run;
     private volatile CountDownLatch firstReport = new CountDownLatch(0);
 
     /** Listeners and log appenders can block, even on the pool, so neither runs on the sampler or beside the other. */
@@ -144,8 +144,13 @@ public final class Guard implements PoolGuard {
 
     /** In the moment after start-up, waits for the first report instead of giving an empty one. */
     private Edition latest() {
+        Run current = run;
+        if (current == null || firstReport.getCount() == 0) {
+            return edition;
+        }
+        current.sampler().hurry();
         try {
-            if (firstReport.getCount() > 0 && !firstReport.await(2, TimeUnit.SECONDS)) {
+            if (!firstReport.await(2, TimeUnit.SECONDS)) {
                 firstReport.countDown();
             }
         } catch (InterruptedException e) {

@@ -24,6 +24,9 @@ final class PoolSizer {
 
     private static final double MOVED = 0.25;
 
+    /** This many borrows can stand for a peak, even before they span a window. */
+    private static final int LONG_TRACE = 10_000;
+
     /** All pools together replay no more in one report, so that they cannot stall the sampler. */
     static final int BORROWS_PER_REPORT = 100_000;
 
@@ -76,7 +79,7 @@ final class PoolSizer {
                     columns.outer,
                     nesting == null ? 1 : nesting.depth(),
                     recording.permanent());
-            boolean complete = recording.filled()
+            boolean complete = trace.borrows() >= LONG_TRACE
                     || trace.seconds() >= 0.9 * settings.window().toMillis() / 1000;
             SizeAdvisor.Advice renewed = advisor.advise(facts, cause, trace, complete, time.toString());
             // A lull keeps the last advice, unless that was given in other circumstances.

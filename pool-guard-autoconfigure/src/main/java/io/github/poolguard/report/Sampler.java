@@ -57,6 +57,11 @@ final class Sampler {
         }
     }
 
+    /** Cuts the present pause short. */
+    void hurry() {
+        LockSupport.unpark(thread);
+    }
+
     void stop() {
         synchronized (this) {
             running = false;
@@ -71,7 +76,7 @@ final class Sampler {
     }
 
     private void loop() {
-        round(true);
+        reportedAt = -REPORT;
         while (running) {
             reporter.probes().dispatch(registry.clock().getAsLong());
             // Jittered, so that samples do not fall in step with periodic work.

@@ -23,6 +23,7 @@ public final class MySqlReader {
     /** InnoDB renews its transaction tables only after 100 ms in which nobody has read them. */
     private static final long PAUSE_NANOS = 110_000_000;
 
+    private static final Pattern SEES_ALL = Pattern.compile("(PROCESS|ALL PRIVILEGES).* ON \\*\\.\\*");
     private static final Pattern TAKES_ROW_LOCKS =
             Pattern.compile("(?is)\\b(update|delete|insert|replace|call|for\\s+share|lock\\s+in\\s+share)\\b");
 
@@ -79,8 +80,14 @@ public final class MySqlReader {
                 .toList();
         Map<String, String> status = pairs(STATUS);
         int connected = Math.max(0, Queries.number(status, "Threads_connected") - 1);
-        Map<String, String> programs = pairs(
-                "select processlist_id, attr_value from performance_schema.session_account_connect_attrs where attr_name = 'program_name'");
+        // Asked first, here and for PROCESS, because MariaDB's driver logs a warning for every query that is denied.
+        boolean named = !pairs(
+                        "select table_name, '' from information_schema.tables where table_schema = 'performance_schema' and table_name = 'session_account_connect_attrs'")
+                .isEmpty();
+        Map<String, String> programs = !named
+                ? Map.of()
+                : pairs(
+                        "select processlist_id, attr_value from performance_schema.session_account_connect_attrs where attr_name = 'program_name'");
         List<ServerReading.Clients> clients = clients(sessions(ownId, false), programs, database, connected);
         Contention contention = pressed ? contention(ownId, account, mariaDb) : null;
         Map<String, Object> figures = Map.of(
@@ -159,7 +166,11 @@ public final class MySqlReader {
     private Contention contention(long ownId, String account, boolean mariaDb) throws SQLException {
         List<Contention.Running> running = new ArrayList<>();
         Map<Long, Contention.Blocker> blockers = Map.of();
-        boolean exact = true;
+        boolean exact = queries.ifAllowed(
+                        "show grants",
+                        row -> SEES_ALL.matcher(Queries.text(row, 1)).find())
+                .orElse(List.of())
+                .contains(true);
         for (int look = 0; look < LOOKS; look++) {
             List<Session> sessions = sessions(ownId, true);
             long at = clock.getAsLong();

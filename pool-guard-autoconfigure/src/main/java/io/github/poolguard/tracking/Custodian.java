@@ -89,11 +89,11 @@ final class Custodian {
         if (liveRequest || 2 * hold.driverNanos(now) > age) {
             return false;
         }
-        if (notes.olderThanLedger || (notes.path != null && notes.path.startup())) {
-            return true;
-        }
-        // Many from one site are a load or a leak, whatever they ran.
+        // Many from one site are a load or a leak, also in a batch job that does all its work in a runner.
         boolean few = fromSite <= Math.max(3, poolSize / 3) && fromSite < poolSize;
+        if (notes.olderThanLedger || (notes.path != null && notes.path.startup())) {
+            return few || notes.sessionState;
+        }
         boolean tended = notes.ownerEndedAt == 0 || notes.lastUsedAt > notes.ownerEndedAt + UNUSED;
         return few && (notes.sessionState || (tended && notes.passedAt == 0 && age >= RESIDENT));
     }

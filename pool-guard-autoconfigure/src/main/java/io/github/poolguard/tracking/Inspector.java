@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 public final class Inspector {
 
     private static final int LOOKS_PER_TICK = 3;
-    private static final long OLD = Nanos.seconds(0.3);
+    static final long OLD = Nanos.seconds(0.3);
     private static final long MAX_PAUSE = Nanos.seconds(10);
 
     private final CodeReader reader;

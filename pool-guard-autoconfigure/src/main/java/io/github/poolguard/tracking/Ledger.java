@@ -15,8 +15,6 @@ import org.jspecify.annotations.Nullable;
 /** The sampler's side of one pool: follows holds from tick to tick, and cuts snapshots. For the sampler's thread only. */
 public final class Ledger {
 
-    private static final long OLD = Nanos.seconds(0.3);
-    private static final int ENOUGH_STACKS = 3;
     private static final int MAX_TENANCIES = 2000;
     private static final long TENANCY_MEMORY = Nanos.seconds(8);
     private static final int MAX_THREAD_NAME = 120;
@@ -99,7 +97,7 @@ public final class Ledger {
         borrows += gauges.active();
         // Returns cannot be seen, so a stall is never claimed.
         pressure.returned(now);
-        pressure.tick(now, elapsed, gauges, gauges.waiting(), gauges.waiting() > 0 ? Math.min(elapsed, OLD / 3) : 0);
+        pressure.tick(now, elapsed, gauges, gauges.waiting(), gauges.waiting() > 0 ? elapsed : 0);
     }
 
     private void follow(PoolTracker source, long now, long elapsed, boolean first) {
@@ -116,8 +114,8 @@ public final class Ledger {
             }
         }
         int waiting = open.size() - held.size();
-        if (waiting >= Arrivals.CAPACITY) {
-            // So many at once may not all have found room in the queue.
+        if (gauges.waiting() > gauges.maximum()) {
+            // Borrowers that found the queue of arrivals full are known to Hikari alone.
             waiting = Math.max(waiting, gauges.waiting());
         }
         books.slice().peakWaiting =
@@ -129,7 +127,7 @@ public final class Ledger {
             custodian.judge(held, now, gauges.maximum());
             held.forEach(notes -> books.sample(notes, now, Nanos.toSeconds(elapsed)));
         }
-        ration(source.stacks, held, now, pressed);
+        source.stacks.review(held, now, pressed);
         source.stacks.refill(first ? 0 : attempts, first ? 1 : Nanos.toSeconds(elapsed), pressed);
     }
 
@@ -228,24 +226,6 @@ public final class Ledger {
         } catch (SQLException e) {
             return true;
         }
-    }
-
-    private static void ration(StackBudget stacks, List<HoldNotes> held, long now, boolean pressed) {
-        int withStack = 0;
-        int without = 0;
-        int orphansWithStack = 0;
-        int orphansWithout = 0;
-        for (HoldNotes notes : held) {
-            if (now - notes.hold.acquiredAt() >= OLD && notes.custody != Custody.PARKED) {
-                int known = notes.hold.stack == null ? 0 : 1;
-                withStack += known;
-                without += 1 - known;
-                orphansWithStack += notes.custody == Custody.WORKING ? 0 : known;
-                orphansWithout += notes.custody == Custody.WORKING ? 0 : 1 - known;
-            }
-        }
-        boolean satisfied = orphansWithout > 0 ? orphansWithStack >= 2 : withStack >= ENOUGH_STACKS && !pressed;
-        stacks.boost(now, without > 0, satisfied, pressed || orphansWithout > 0);
     }
 
     public Pressure pressure() {

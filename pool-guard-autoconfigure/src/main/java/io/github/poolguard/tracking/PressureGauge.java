@@ -52,7 +52,9 @@ final class PressureGauge {
             noWaitersAt = now;
         }
         boolean wantsMore = gauges.total() < gauges.minimum() || (waiters > 0 && gauges.total() < gauges.maximum());
-        if (grew || !wantsMore || (!gauges.started() && waiters == 0 && failures == 0)) {
+        // A pool that failed to start does not try again until the next borrow.
+        boolean trying = gauges.started() || waiters > 0 || (failures > 0 && now - failedAt < SPAN);
+        if (grew || !wantsMore || !trying) {
             filledAt = now;
         }
         // Waiting for a pool that is still opening its connections is a cold start.

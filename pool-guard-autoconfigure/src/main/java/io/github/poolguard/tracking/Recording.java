@@ -4,9 +4,9 @@ package io.github.poolguard.tracking;
  * A copy of a pool's latest borrows, which belongs to whoever asked for it.
  *
  * @param permanent the connections that were taken throughout
- * @param filled whether there was more traffic than fits
+ *
  */
-public record Recording(Columns columns, int permanent, boolean filled) {
+public record Recording(Columns columns, int permanent) {
 
     /** Seconds, in order of arrival. The hold of a borrow that got no connection is NaN. */
     public static final class Columns {

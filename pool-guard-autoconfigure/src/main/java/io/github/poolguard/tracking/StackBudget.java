@@ -1,5 +1,6 @@
 package io.github.poolguard.tracking;
 
+import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
@@ -10,10 +11,11 @@ import org.jspecify.annotations.Nullable;
  */
 final class StackBudget {
 
-    private static final int CALM_PER_SECOND = 40;
+    private static final int CALM_PER_SECOND = 20;
     private static final int PRESSED_PER_SECOND = 400;
     private static final int BOOSTED_PER_SECOND = 5000;
     private static final int BURST = 200;
+    private static final int ENOUGH_STACKS = 3;
     private static final long BOOST = Nanos.seconds(30);
     private static final long REST = Nanos.seconds(60);
     private static final long URGENT_REST = Nanos.seconds(5);
@@ -50,16 +52,25 @@ final class StackBudget {
         boostTokens.set(boosting ? (int) (BOOSTED_PER_SECOND * Math.min(seconds, 1)) : 0);
     }
 
-    /**
-     * Starts or ends a boost.
-     *
-     * @param wanted whether an old hold has no stack
-     * @param satisfied whether enough old holds have one
-     * @param urgent whether the pool is under pressure or may be leaking
-     */
-    void boost(long now, boolean wanted, boolean satisfied, boolean urgent) {
+    /** Starts a boost when an old hold has no stack, and ends it when enough have one or its time is up. */
+    void review(List<HoldNotes> held, long now, boolean pressed) {
+        int withStack = 0;
+        int without = 0;
+        int orphansWithStack = 0;
+        int orphansWithout = 0;
+        for (HoldNotes notes : held) {
+            if (now - notes.hold.acquiredAt() >= Inspector.OLD && notes.custody != Custody.PARKED) {
+                int known = notes.hold.stack == null ? 0 : 1;
+                withStack += known;
+                without += 1 - known;
+                orphansWithStack += notes.custody == Custody.WORKING ? 0 : known;
+                orphansWithout += notes.custody == Custody.WORKING ? 0 : 1 - known;
+            }
+        }
+        boolean satisfied = orphansWithout > 0 ? orphansWithStack >= 2 : withStack >= ENOUGH_STACKS && !pressed;
         long since = now - boostChangedAt;
-        if (boosting ? satisfied || since > BOOST : wanted && !satisfied && since > (urgent ? URGENT_REST : REST)) {
+        long rest = pressed || orphansWithout > 0 ? URGENT_REST : REST;
+        if (boosting ? satisfied || since > BOOST : without > 0 && !satisfied && since > rest) {
             boosting = !boosting;
             // A boost that got what it wanted must not delay the next urgent one.
             boostChangedAt = satisfied ? now - URGENT_REST : now;

@@ -97,7 +97,7 @@ final class TraceRing {
             columns.holds[i] = holds[slot];
             columns.outer[i] = outer[slot];
         }
-        return new Recording(columns, permanent, length == CAPACITY);
+        return new Recording(columns, permanent);
     }
 
     private boolean has(long number) {

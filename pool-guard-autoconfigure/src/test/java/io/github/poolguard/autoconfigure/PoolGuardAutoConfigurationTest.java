@@ -13,6 +13,7 @@ import io.github.poolguard.Report;
 import io.github.poolguard.Risk;
 import io.github.poolguard.report.Settings;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -24,6 +25,7 @@ import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aop.support.AopUtils;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.test.context.FilteredClassLoader;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
@@ -227,5 +229,34 @@ class PoolGuardAutoConfigurationTest {
                                 Reports.finding(context.getBean(PoolGuard.class).report(), "setting-ignored")
                                         .summary())
                         .contains("maximum-pool-size", "built by hand"));
+    }
+
+    @Test
+    void oneConnectionKeptFromStartUpIsOnPurposeAndManyAreALeak() {
+        for (int count : new int[] {1, 6}) {
+            runner.withBean(Keeper.class, () -> new Keeper(count))
+                    .run(context -> Reports.eventually(
+                            context.getBean(PoolGuard.class),
+                            15,
+                            report -> assertThat(report.pools().get("dataSource"))
+                                    .extracting(PoolReport::heldOnPurpose, pool -> pool.leaked() >= 5)
+                                    .containsExactly(count == 1 ? 1 : 0, count > 1)));
+        }
+    }
+
+    static class Keeper {
+
+        private final int count;
+
+        Keeper(int count) {
+            this.count = count;
+        }
+
+        @Autowired
+        void borrow(DataSource pool) throws SQLException {
+            for (int i = 0; i < count; i++) {
+                pool.getConnection();
+            }
+        }
     }
 }

@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.entry;
 import io.github.poolguard.Finding;
 import io.github.poolguard.tracking.Custody;
 import io.github.poolguard.tracking.Refusal;
+import io.github.poolguard.tracking.SiteUsage;
+import io.github.poolguard.tracking.Usage;
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.stream.IntStream;
@@ -42,6 +45,13 @@ class DiagnosticianTest {
     void aShiftInTheMixIsNoSlowDown() {
         given.now("Heavier", 400, 25, 0).before("Light", 100, 1);
         expect("pool-too-small", "Heavier");
+    }
+
+    @Test
+    void manyQuickStatementsAreNPlusOneEvenIfMappingThemTakesLonger() {
+        given.sites.add(new SiteUsage(Given.site("A"), new Usage(50, 50_000, 10, 3, 7, 0, 0, 0), Map.of(), Map.of()));
+        expect("slow-database", "A");
+        assertThat(given.verdict().cause().evidence()).containsEntry("kind", "more statements per borrow");
     }
 
     @Test

@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 import static org.assertj.core.api.Assertions.withinPercentage;
+import static org.awaitility.Awaitility.await;
 
+import com.example.support.Load;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -178,5 +180,21 @@ class LedgerTest {
         inner.close();
         outer.close();
         assertThat(bench.pass(1).nesting().depth()).isEqualTo(2);
+    }
+
+    @Test
+    void waitersThatFindTheQueueFullAreStillCounted() throws SQLException {
+
+        for (int i = 0; i < 2 * Arrivals.CAPACITY; i++) {
+            bench.tracker.borrow().close();
+        }
+        for (int i = 0; i < 10; i++) {
+            bench.tracker.borrow();
+        }
+        try (Load waiters = new Load(1000, bench.tracker::borrow)) {
+            await().until(() -> bench.pool.getHikariPoolMXBean().getThreadsAwaitingConnection() > 50);
+            assertThat(bench.snapshot().pressure().waiting()).isGreaterThan(20);
+            assertThat(waiters.completed()).isZero();
+        }
     }
 }
