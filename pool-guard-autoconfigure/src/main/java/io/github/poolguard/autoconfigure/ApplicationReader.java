@@ -8,6 +8,7 @@ import io.github.poolguard.tracking.HikariSettings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
@@ -36,9 +37,9 @@ final class ApplicationReader {
         boolean web = servlet
                 || isA(context, "org.springframework.boot.web.context.reactive.ReactiveWebApplicationContext")
                 || isA(context, "org.springframework.boot.web.reactive.context.ReactiveWebApplicationContext");
-        int port = binder.bind("server.port", Integer.class).orElse(8080);
-        boolean ownPort = binder.bind("management.server.port", Integer.class)
-                .map(own -> own == 0 || own != port)
+        int port = value(binder, "server.port", Integer.class).orElse(8080);
+        boolean ownPort = value(binder, "management.server.port", Integer.class)
+                .map(own -> own == 0 || own.intValue() != port)
                 .orElse(false);
         return new Application(
                 web,
@@ -62,29 +63,33 @@ final class ApplicationReader {
     }
 
     private static @Nullable Integer workers(ApplicationContext context, Binder binder) {
-        if (binder.bind("spring.threads.virtual.enabled", Boolean.class).orElse(false)
+        if (value(binder, "spring.threads.virtual.enabled", Boolean.class).orElse(false)
                 && JavaVersion.getJavaVersion().isEqualOrNewerThan(JavaVersion.TWENTY_ONE)) {
             return Application.UNBOUNDED;
         }
         if (ClassUtils.isPresent("org.apache.catalina.startup.Tomcat", context.getClassLoader())) {
-            return binder.bind("server.tomcat.threads.max", Integer.class).orElse(DEFAULT_WORKERS);
+            return value(binder, "server.tomcat.threads.max", Integer.class).orElse(DEFAULT_WORKERS);
         }
         return ClassUtils.isPresent("org.eclipse.jetty.server.Server", context.getClassLoader())
-                ? binder.bind("server.jetty.threads.max", Integer.class).orElse(DEFAULT_WORKERS)
+                ? value(binder, "server.jetty.threads.max", Integer.class).orElse(DEFAULT_WORKERS)
                 : null;
     }
 
     private static Map<String, Long> hikariProperties(Binder binder) {
         Map<String, Long> declared = new HashMap<>();
         for (String name : HikariSettings.of(new HikariConfig()).keySet()) {
-            try {
-                binder.bind("spring.datasource.hikari." + name, Long.class).ifBound(value -> declared.put(name, value));
-            } catch (BindException unreadable) {
-                // Nothing else binds it either, or start-up would have failed: not ours to fail on.
-                declared.remove(name);
-            }
+            value(binder, "spring.datasource.hikari." + name, Long.class).ifPresent(value -> declared.put(name, value));
         }
         return Map.copyOf(declared);
+    }
+
+    /** If another component's property is unreadable and start-up has come this far, nothing uses it: it is not ours to fail on. */
+    private static <T> Optional<T> value(Binder binder, String name, Class<T> type) {
+        try {
+            return Optional.ofNullable(binder.bind(name, type).orElse(null));
+        } catch (BindException unreadable) {
+            return Optional.empty();
+        }
     }
 
     /** A misspelt name is reported, but stops nothing: it may belong to a newer version that is being rolled back. */

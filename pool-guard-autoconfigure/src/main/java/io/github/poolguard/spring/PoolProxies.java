@@ -64,7 +64,6 @@ public final class PoolProxies {
                     factory.addAdvisor(new DefaultIntroductionAdvisor(new DelegatingIntroductionInterceptor(url)));
                 }
                 factory.setTarget(pool);
-                factory.setFrozen(true);
                 watched = new WatchedPool(
                         pool,
                         (HikariDataSource) factory.getProxy(pool.getClass().getClassLoader()),
@@ -114,11 +113,10 @@ public final class PoolProxies {
         if (!canProxy(type)) {
             return type;
         }
-        ProxyFactory factory = factory(type, MethodInvocation::proceed);
-        factory.setFrozen(true);
-        return factory.getProxyClass(type.getClassLoader());
+        return factory(type, MethodInvocation::proceed).getProxyClass(type.getClassLoader());
     }
 
+    /** Never frozen: a frozen class binds advice by method order, which can differ from the JVM that did the AOT build. */
     private static ProxyFactory factory(Class<?> type, MethodInterceptor interceptor) {
         NameMatchMethodPointcutAdvisor advisor = new NameMatchMethodPointcutAdvisor(interceptor);
         advisor.setMappedNames("getConnection", "evictConnection");

@@ -259,4 +259,10 @@ class PoolGuardAutoConfigurationTest {
             }
         }
     }
+
+    @Test
+    void anUnreadablePropertyOfSomeoneElsesStopsNothing() {
+        runner.withPropertyValues("server.port=${PORT_OF_THE_WEB_PROFILE}", "management.server.port=none")
+                .run(context -> assertThat(context).hasNotFailed());
+    }
 }
