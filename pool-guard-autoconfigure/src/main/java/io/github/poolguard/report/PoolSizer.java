@@ -64,7 +64,7 @@ final class PoolSizer {
                 pool.capacity());
         double held = pool.recent().perSecond(pool.recent().usage().held());
         boolean moved = Math.abs(held - heldThen) > MOVED * Math.max(1, heldThen);
-        long pause = moved || facts.assessment().pressed()
+        long pause = moved || facts.assessment().queueing()
                 ? LEAST_PAUSE
                 : Math.max(LEAST_PAUSE, traceLength * PAUSE_PER_BORROW);
         boolean due = !now.equals(circumstances) || (pool.borrows() != borrowsThen && pool.at() - advisedAt >= pause);

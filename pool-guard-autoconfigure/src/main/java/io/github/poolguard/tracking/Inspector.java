@@ -11,6 +11,7 @@ public final class Inspector {
 
     private static final int LOOKS_PER_TICK = 3;
     static final long OLD = Nanos.seconds(0.3);
+    private static final long WORTH_A_LOOK = Nanos.seconds(0.01);
     private static final long MAX_PAUSE = Nanos.seconds(10);
 
     private final CodeReader reader;
@@ -72,7 +73,7 @@ public final class Inspector {
     private static boolean isDue(HoldNotes notes, long now, boolean pressed) {
         long age = now - notes.hold.acquiredAt();
         return !notes.hold.inDriver()
-                && (pressed || age >= OLD)
+                && age >= (pressed ? WORTH_A_LOOK : OLD)
                 && now - notes.inspectedAt >= Math.min(MAX_PAUSE, Math.max(OLD, age / 3));
     }
 

@@ -128,7 +128,7 @@ public final class Ledger {
             held.forEach(notes -> books.sample(notes, now, Nanos.toSeconds(elapsed)));
         }
         source.stacks.review(held, now, pressed);
-        source.stacks.refill(first ? 0 : attempts, first ? 1 : Nanos.toSeconds(elapsed), pressed);
+        source.stacks.refill(first ? 0 : attempts, first ? 1 : Nanos.toSeconds(elapsed), pressure.anyLastingWait());
     }
 
     private int admit(Arrivals arrivals, long now, boolean first) {
