@@ -2,7 +2,7 @@ package io.github.poolguard;
 
 /** How close a pool is to running out of connections, mildest first. */
 public enum Risk {
-    /** Too little traffic to judge. */
+    /** Too little traffic to judge, or Pool Guard cannot see. */
     UNKNOWN,
     /** Borrowers get connections without lasting waits. */
     LOW,

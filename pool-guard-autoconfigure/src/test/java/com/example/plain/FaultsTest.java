@@ -31,13 +31,11 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 @Execution(ExecutionMode.CONCURRENT)
 class FaultsTest {
 
-    private static HikariDataSource filledPool(Database database) throws SQLException {
+    private static HikariDataSource filledPool(Database database) {
         HikariDataSource pool = database.at(database.url() + "?socketTimeout=2").pool(3);
         pool.setConnectionTimeout(1500);
         pool.setValidationTimeout(250);
-        pool.getConnection().close();
-        await().until(() -> pool.getHikariPoolMXBean().getTotalConnections() == 3);
-        return pool;
+        return Database.filled(pool);
     }
 
     private static ApplicationContextRunner guarding(HikariDataSource pool) {

@@ -35,17 +35,6 @@ import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 @Execution(ExecutionMode.CONCURRENT)
 class FleetTest {
 
-    private static AbstractRoutingDataSource router(Map<Object, Object> targets, ThreadLocal<String> tenant) {
-        AbstractRoutingDataSource router = new AbstractRoutingDataSource() {
-            @Override
-            protected Object determineCurrentLookupKey() {
-                return tenant.get();
-            }
-        };
-        router.setTargetDataSources(targets);
-        return router;
-    }
-
     @Test
     void aReplicaHasItsOwnBudgetWhichAFailoverFollows() throws Exception {
         try (Postgres primary = InstalledPostgres.start()) {
@@ -133,7 +122,7 @@ class FleetTest {
         HikariDataSource hidden = Contexts.h2().pool(3);
         Map<Object, Object> targets = new HashMap<>(Map.of("eu/west", hidden));
         ThreadLocal<String> tenant = new ThreadLocal<>();
-        AbstractRoutingDataSource router = router(targets, tenant);
+        AbstractRoutingDataSource router = Contexts.router(targets, tenant::get);
         Contexts.guarded()
                 .withBean("main", HikariDataSource.class, () -> bean)
                 .withBean("router", DataSource.class, () -> router)
@@ -175,7 +164,10 @@ class FleetTest {
             try (HikariDataSource cold = Postgres.shared().newDatabase().pool(8);
                     HikariDataSource hot = other.newDatabase().pool(8)) {
                 Contexts.guarded()
-                        .withBean("orders", DataSource.class, () -> router(Map.of("0", cold, "1", hot), shard))
+                        .withBean(
+                                "orders",
+                                DataSource.class,
+                                () -> Contexts.router(Map.of("0", cold, "1", hot), shard::get))
                         .withPropertyValues("poolguard.shards.groups.orders=orders.*", "poolguard.budget.replicas=4")
                         .run(context -> {
                             JdbcTemplate jdbc = new JdbcTemplate(context.getBean(DataSource.class));

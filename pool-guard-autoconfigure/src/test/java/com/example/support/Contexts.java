@@ -1,10 +1,15 @@
 package com.example.support;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.autoconfigure.PoolGuardAutoConfiguration;
+import java.util.Map;
 import java.util.UUID;
+import java.util.function.Supplier;
+import javax.sql.DataSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.jdbc.autoconfigure.DataSourceAutoConfiguration;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
+import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 
 /** Small application contexts with Pool Guard. */
 public final class Contexts {
@@ -21,6 +26,25 @@ public final class Contexts {
         return guarded()
                 .withConfiguration(AutoConfigurations.of(DataSourceAutoConfiguration.class))
                 .withPropertyValues(database.properties());
+    }
+
+    public static AbstractRoutingDataSource router(Map<Object, Object> targets, Supplier<Object> key) {
+        AbstractRoutingDataSource router = new AbstractRoutingDataSource() {
+            @Override
+            protected Object determineCurrentLookupKey() {
+                return key.get();
+            }
+        };
+        router.setTargetDataSources(targets);
+        return router;
+    }
+
+    /** A pool of one that has not been started. */
+    public static HikariDataSource poolOver(DataSource source) {
+        HikariDataSource pool = new HikariDataSource();
+        pool.setDataSource(source);
+        pool.setMaximumPoolSize(1);
+        return pool;
     }
 
     public static Database h2() {

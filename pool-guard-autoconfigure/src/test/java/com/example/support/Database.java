@@ -1,5 +1,7 @@
 package com.example.support;
 
+import static org.awaitility.Awaitility.await;
+
 import com.zaxxer.hikari.HikariDataSource;
 import java.net.URI;
 import java.sql.Connection;
@@ -41,11 +43,21 @@ public record Database(String url, String user, String password, JdbcTemplate ad
 
     /** A pool that has not been started. */
     public HikariDataSource pool(int size) {
-        HikariDataSource pool = new HikariDataSource();
+        return configure(new HikariDataSource(), size);
+    }
+
+    public <T extends HikariDataSource> T configure(T pool, int size) {
         pool.setJdbcUrl(url);
         pool.setUsername(user);
         pool.setPassword(password);
         pool.setMaximumPoolSize(size);
+        return pool;
+    }
+
+    /** Starts a pool, and waits until it has all its connections. */
+    public static HikariDataSource filled(HikariDataSource pool) {
+        new JdbcTemplate(pool).execute("select 1");
+        await().until(() -> pool.getHikariPoolMXBean().getTotalConnections() == pool.getMaximumPoolSize());
         return pool;
     }
 }

@@ -4,17 +4,20 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.nio.charset.StandardCharsets;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 
-/** A loopback TCP relay in front of a test's own server, which can go silent or refuse. */
+/** A loopback TCP relay in front of a test's own server, which can be slow, go silent or refuse. */
 public final class Relay implements AutoCloseable {
 
     public enum Mode {
         OPEN,
+        SLOW,
         SILENT,
         REFUSING
     }
@@ -25,6 +28,7 @@ public final class Relay implements AutoCloseable {
     private final AtomicInteger accepted = new AtomicInteger();
     private final AtomicInteger open = new AtomicInteger();
     private final AtomicInteger mostOpen = new AtomicInteger();
+    private volatile UnaryOperator<String> rewrite = UnaryOperator.identity();
     private volatile int target;
     private volatile Mode mode = Mode.OPEN;
 
@@ -51,9 +55,14 @@ public final class Relay implements AutoCloseable {
         return mostOpen.get();
     }
 
-    /** Refusing applies to new connections; silence to all. */
+    /** Slowness and refusing apply to new connections; silence to all. */
     public void mode(Mode next) {
         mode = next;
+    }
+
+    /** Replaces text in what passes, with text of the same length. */
+    public void replace(String text, String replacement) {
+        rewrite = passing -> passing.replace(text, String.format("%-" + text.length() + "s", replacement));
     }
 
     public void redirect(int port) {
@@ -85,6 +94,7 @@ public final class Relay implements AutoCloseable {
 
     private Void pump(Socket from, Socket to, AtomicInteger overlap) throws Exception {
         int messages = 0;
+        boolean slow = mode == Mode.SLOW;
         try (to) {
             to.setTcpNoDelay(true);
             byte[] buffer = new byte[8192];
@@ -96,7 +106,12 @@ public final class Relay implements AutoCloseable {
                 while (mode == Mode.SILENT) {
                     Thread.sleep(20);
                 }
-                to.getOutputStream().write(buffer, 0, read);
+                if (slow) {
+                    Thread.sleep(100);
+                }
+                to.getOutputStream()
+                        .write(rewrite.apply(new String(buffer, 0, read, StandardCharsets.ISO_8859_1))
+                                .getBytes(StandardCharsets.ISO_8859_1));
             }
         }
         return null;

@@ -24,7 +24,7 @@ class ArchitectureTest {
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             ''         | org.springframework.boot.actuate.endpoint com.fasterxml.jackson.annotation com.zaxxer.hikari
-            .tracking  | javax.sql com.zaxxer..
+            .tracking  | javax.sql javax.net com.zaxxer..
             .spring    | .tracking javax.sql com.zaxxer.. org.springframework.. org.aopalliance.. jakarta.servlet.. org.apache.commons.logging
             .server    | .
             .sizing    | .

@@ -9,33 +9,68 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Keeps a gauge for each figure of the latest report. An unknown figure has no gauge, as 0 would read as "fine". */
-public final class PoolGuardMeters implements MeterBinder, Consumer<Report> {
+/**
+ * Keeps a gauge for each figure of the latest report. An unknown figure has no gauge, as 0 would read as "fine". Gauges are
+ * added and removed when a report is delivered, but read the report themselves, so that they cannot outlive its truth.
+ */
+public final class PoolGuardMeters implements MeterBinder, AutoCloseable {
 
+    private record Figures(Report report, Map<Series, Double> values) {}
+
+    private final Supplier<Report> reports;
+    private final Runnable stopObserving;
     private final IdentityHashMap<MeterRegistry, Map<Series, Gauge>> registries = new IdentityHashMap<>();
-    private List<Object> shown = List.of();
-    private volatile Map<Series, Double> values = Map.of();
+    private volatile @Nullable Figures figures;
+    private Map<Series, Double> registered = Map.of();
+
+    /** Creates the meters; {@code observe} adds an observer of reports, and returns what removes it. */
+    public PoolGuardMeters(Supplier<Report> reports, Function<Consumer<Report>, Runnable> observe) {
+        this.reports = reports;
+        this.stopObserving = observe.apply(report -> renew());
+    }
 
     @Override
     public synchronized void bindTo(MeterRegistry registry) {
         registries.putIfAbsent(registry, new HashMap<>());
-        registries.forEach(this::reconcile);
+        registered = Map.of();
+        renew();
     }
 
     @Override
-    public synchronized void accept(Report report) {
-        List<Object> figures = List.of(report.pools(), report.budgets(), report.findings());
-        if (figures.equals(shown)) {
-            return;
-        }
-        shown = figures;
-        values = Series.valuesIn(report);
-        registries.forEach(this::reconcile);
+    public void close() {
+        stopObserving.run();
     }
 
-    private void reconcile(MeterRegistry registry, Map<Series, Gauge> gauges) {
-        Map<Series, Double> wanted = values;
+    @SuppressWarnings("ReferenceEquality")
+    private synchronized void renew() {
+        Map<Series, Double> wanted = values();
+        if (wanted != registered) {
+            registries.forEach((registry, gauges) -> reconcile(registry, gauges, wanted));
+            registered = wanted;
+        }
+    }
+
+    @SuppressWarnings("ReferenceEquality")
+    private Map<Series, Double> values() {
+        Report report = reports.get();
+        Figures known = figures;
+        if (known == null || known.report() != report) {
+            boolean same = known != null && shown(known.report()).equals(shown(report));
+            known = new Figures(report, known != null && same ? known.values() : Series.valuesIn(report));
+            figures = known;
+        }
+        return known.values();
+    }
+
+    private static List<Object> shown(Report report) {
+        return List.of(report.pools(), report.budgets(), report.findings());
+    }
+
+    private void reconcile(MeterRegistry registry, Map<Series, Gauge> gauges, Map<Series, Double> wanted) {
         gauges.entrySet().removeIf(gauge -> {
             boolean gone = !wanted.containsKey(gauge.getKey());
             if (gone) {
@@ -46,7 +81,7 @@ public final class PoolGuardMeters implements MeterBinder, Consumer<Report> {
         for (Series series : wanted.keySet()) {
             gauges.computeIfAbsent(
                     series,
-                    added -> Gauge.builder(added.kind().name(), () -> values.get(added))
+                    added -> Gauge.builder(added.kind().name(), () -> values().get(added))
                             .tags(added.tags())
                             .baseUnit(added.kind().unit())
                             .description(added.kind().description())

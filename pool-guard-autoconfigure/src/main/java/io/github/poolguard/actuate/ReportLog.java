@@ -99,7 +99,8 @@ public final class ReportLog implements Consumer<Report> {
 
     private boolean mayLog(String time) {
         Instant now = Instant.parse(time);
-        if (now.minus(SPELL).isAfter(spellStart)) {
+        // The wall clock may have been set back.
+        if (now.minus(SPELL).isAfter(spellStart) || now.plus(SPELL).isBefore(spellStart)) {
             spellStart = now;
             entries = 0;
         }

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +30,14 @@ record Series(Series.Kind kind, Tags tags) {
     private static final String CONNECTIONS = "connections";
     private static final Kind FINDINGS = new Kind("poolguard.findings", null, "Active findings");
 
+    private static final Kind STALE = new Kind(
+            "poolguard.report.stale", "seconds", "The age of a report that is no longer being renewed; otherwise 0");
+    private static final List<Figure<PoolReport>> RISK = List.of(new Figure<>(
+            "risk",
+            null,
+            "0 unknown, 1 low, 2 elevated, 3 high, 4 exhausted",
+            pool -> pool.risk().ordinal()));
     private static final List<Figure<PoolReport>> POOL = List.of(
-            new Figure<>(
-                    "risk",
-                    null,
-                    "0 unknown, 1 low, 2 elevated, 3 high, 4 exhausted",
-                    pool -> pool.risk().ordinal()),
             new Figure<>("max", CONNECTIONS, "The pool's maximum size", PoolReport::maximumPoolSize),
             new Figure<>(
                     "recommended", CONNECTIONS, "The size that the real traffic needs", PoolReport::recommendedSize),
@@ -77,13 +80,20 @@ record Series(Series.Kind kind, Tags tags) {
 
     static Map<Series, Double> valuesIn(Report report) {
         Map<Series, Double> latest = new HashMap<>();
+        Long stale = report.staleSeconds();
+        latest.put(new Series(STALE, Tags.empty()), stale == null ? 0 : stale.doubleValue());
         report.pools().forEach((name, pool) -> {
             Tags tags = Tags.of("pool", name);
-            read(POOL, pool, tags, latest);
-            if (pool.littlesLaw() != null) {
-                read(LAW, pool.littlesLaw(), tags, latest);
+            read(RISK, pool, tags, latest);
+            // A pool of which nothing could be read has no size.
+            if (stale == null && pool.maximumPoolSize() > 0) {
+                read(POOL, pool, tags, latest);
+                Optional.ofNullable(pool.littlesLaw()).ifPresent(law -> read(LAW, law, tags, latest));
             }
         });
+        if (stale != null) {
+            return latest;
+        }
         report.budgets()
                 .forEach(budget -> read(
                         BUDGET,

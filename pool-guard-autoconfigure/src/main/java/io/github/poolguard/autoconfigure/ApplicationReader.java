@@ -13,12 +13,7 @@ import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.context.properties.bind.BindException;
-import org.springframework.boot.context.properties.bind.BindHandler;
-import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.context.properties.bind.UnboundConfigurationPropertiesException;
-import org.springframework.boot.context.properties.bind.handler.NoUnboundElementsBindHandler;
-import org.springframework.boot.context.properties.source.UnboundElementsSourceFilter;
 import org.springframework.boot.system.JavaVersion;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -31,7 +26,7 @@ final class ApplicationReader {
 
     private ApplicationReader() {}
 
-    static Application read(ConfigurableApplicationContext context) {
+    static Application read(ConfigurableApplicationContext context, List<String> ignoredProperties) {
         Binder binder = Binder.get(context.getEnvironment());
         boolean servlet = isA(context, "org.springframework.web.context.WebApplicationContext");
         boolean web = servlet
@@ -47,7 +42,7 @@ final class ApplicationReader {
                 servlet ? workers(context, binder) : null,
                 !ownPort,
                 hikariProperties(binder),
-                unknownProperties(binder));
+                ignoredProperties);
     }
 
     static CodeReader codeReader(ConfigurableApplicationContext context) {
@@ -89,23 +84,6 @@ final class ApplicationReader {
             return Optional.ofNullable(binder.bind(name, type).orElse(null));
         } catch (BindException unreadable) {
             return Optional.empty();
-        }
-    }
-
-    /** A misspelt name is reported, but stops nothing: it may belong to a newer version that is being rolled back. */
-    private static List<String> unknownProperties(Binder binder) {
-        try {
-            binder.bind(
-                    "poolguard",
-                    Bindable.of(PoolGuardProperties.class),
-                    new NoUnboundElementsBindHandler(BindHandler.DEFAULT, new UnboundElementsSourceFilter()));
-            return List.of();
-        } catch (BindException e) {
-            return e.getCause() instanceof UnboundConfigurationPropertiesException unbound
-                    ? unbound.getUnboundProperties().stream()
-                            .map(property -> property.getName().toString())
-                            .toList()
-                    : List.of();
         }
     }
 }

@@ -2,6 +2,7 @@ package io.github.poolguard.autoconfigure;
 
 import io.github.poolguard.Finding;
 import io.github.poolguard.PoolGuard;
+import io.github.poolguard.RiskChangedEvent;
 import io.github.poolguard.actuate.PoolGuardEndpoint;
 import io.github.poolguard.actuate.PoolGuardWebExtension;
 import io.github.poolguard.actuate.ReportLog;
@@ -15,10 +16,14 @@ import java.util.List;
 import java.util.Set;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ConfigurableApplicationContext;
+import org.springframework.context.PayloadApplicationEvent;
 import org.springframework.context.SmartLifecycle;
+import org.springframework.context.event.ApplicationEventMulticaster;
+import org.springframework.context.support.AbstractApplicationContext;
 
 /** Runs Pool Guard while the context runs, so that a paused or checkpointed context has no thread or socket of ours. */
 final class GuardLifecycle implements SmartLifecycle {
@@ -29,27 +34,51 @@ final class GuardLifecycle implements SmartLifecycle {
 
     private final Guard guard;
     private final ConfigurableApplicationContext context;
+    private final TypedProperties typed;
+
+    /** Those of the parent context, if the guard is shared with it. */
+    private final @Nullable TypedProperties parents;
+
     private final ReportLog log = new ReportLog();
+    private List<Runnable> subscriptions = List.of();
+    private volatile boolean running;
     private boolean firstStart = true;
 
-    GuardLifecycle(Guard guard, ConfigurableApplicationContext context) {
+    GuardLifecycle(Guard guard, TypedProperties typed, ConfigurableApplicationContext context) {
         this.guard = guard;
+        this.typed = typed;
         this.context = context;
-        guard.observe(log);
+        this.parents = context.getParent() != null
+                        && context.getParent().getBeanProvider(Guard.class).getIfAvailable() == guard
+                ? context.getParent().getBean(TypedProperties.class)
+                : null;
     }
 
     @Override
     public void start() {
-        Application application = ApplicationReader.read(context);
-        guard.start(application, ApplicationReader.codeReader(context));
+        Application application = ApplicationReader.read(context, typed.ignored());
+        subscriptions = parents == null
+                ? List.of(guard.observe(log), guard.listen(context::publishEvent))
+                : List.of(guard.listen(this::publishHereOnly));
+        // A child knows more than its parent if it has the web layer, or settings of its own.
+        if (application.web() || !typed.equals(parents)) {
+            guard.start(
+                    SettingsReader.read(typed.values()),
+                    guard.application()
+                            .filter(known -> known.web() && !application.web())
+                            .orElse(application),
+                    ApplicationReader.codeReader(context));
+        }
+        running = true;
         if (firstStart && guard.hasPools()) {
             List<Finding> exceeded = guard.awaitFatalBudgets(PATIENCE);
             if (!exceeded.isEmpty()) {
-                guard.stop();
+                stop();
                 throw new BudgetExceededException(exceeded);
             }
             // On this thread, so that the warning stands among the start-up lines.
             OpenInViewOn.find(application)
+                    .filter(any -> parents == null)
                     .ifPresent(finding -> log.warnOnce(finding, Instant.now().toString()));
             if (context.getBeanNamesForType(PoolGuardWebExtension.class, false, false).length == 0
                     && (application.web()
@@ -60,6 +89,14 @@ final class GuardLifecycle implements SmartLifecycle {
             }
         }
         firstStart = false;
+    }
+
+    /** The parent's listeners hear from the parent. */
+    private void publishHereOnly(RiskChangedEvent event) {
+        context.getBean(
+                        AbstractApplicationContext.APPLICATION_EVENT_MULTICASTER_BEAN_NAME,
+                        ApplicationEventMulticaster.class)
+                .multicastEvent(new PayloadApplicationEvent<>(context, event));
     }
 
     /** Keeps what is exposed already, since the property replaces the whole list. */
@@ -77,12 +114,16 @@ final class GuardLifecycle implements SmartLifecycle {
 
     @Override
     public void stop() {
-        guard.stop();
+        running = false;
+        if (parents == null) {
+            guard.stop();
+        }
+        subscriptions.forEach(Runnable::run);
     }
 
     @Override
     public boolean isRunning() {
-        return guard.isRunning();
+        return running;
     }
 
     /** Before the web server and message listeners start, and after they have drained. */

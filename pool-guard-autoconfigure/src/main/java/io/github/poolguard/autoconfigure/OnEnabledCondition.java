@@ -2,7 +2,6 @@ package io.github.poolguard.autoconfigure;
 
 import org.springframework.boot.autoconfigure.condition.ConditionOutcome;
 import org.springframework.boot.autoconfigure.condition.SpringBootCondition;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.annotation.ConditionContext;
 import org.springframework.core.type.AnnotatedTypeMetadata;
 
@@ -11,9 +10,7 @@ final class OnEnabledCondition extends SpringBootCondition {
 
     @Override
     public ConditionOutcome getMatchOutcome(ConditionContext context, AnnotatedTypeMetadata metadata) {
-        boolean enabled = Binder.get(context.getEnvironment())
-                .bind("poolguard.enabled", Boolean.class)
-                .orElse(true);
+        boolean enabled = TypedProperties.flag(context.getEnvironment(), "poolguard.enabled", true);
         return new ConditionOutcome(enabled, "poolguard.enabled is " + enabled);
     }
 }

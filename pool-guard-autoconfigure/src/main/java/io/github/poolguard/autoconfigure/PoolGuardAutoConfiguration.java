@@ -7,11 +7,13 @@ import io.github.poolguard.actuate.PoolGuardJmxExtension;
 import io.github.poolguard.actuate.PoolGuardMeters;
 import io.github.poolguard.actuate.PoolGuardWebExtension;
 import io.github.poolguard.report.Guard;
+import io.github.poolguard.report.Settings;
 import io.github.poolguard.spring.PoolPostProcessor;
 import io.github.poolguard.spring.PoolProxies;
 import io.github.poolguard.spring.RequestFilter;
 import io.github.poolguard.spring.Requests;
 import io.github.poolguard.tracking.ConnectionTag;
+import io.github.poolguard.tracking.Jvm;
 import io.github.poolguard.tracking.PoolRegistry;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.config.BeanDefinition;
@@ -20,9 +22,8 @@ import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointEx
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
-import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
@@ -35,7 +36,6 @@ import org.springframework.core.env.Environment;
 @AutoConfiguration
 @ConditionalOnClass(HikariDataSource.class)
 @Conditional(OnEnabledCondition.class)
-@EnableConfigurationProperties(PoolGuardProperties.class)
 @ImportRuntimeHints(PoolGuardRuntimeHints.class)
 public final class PoolGuardAutoConfiguration {
 
@@ -43,21 +43,20 @@ public final class PoolGuardAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static PoolRegistry poolGuardRegistry() {
-        return new PoolRegistry();
+    static PoolRegistry poolGuardRegistry(ApplicationContext context) {
+        return ParentContext.sharedOr(context, PoolRegistry.class, () -> new PoolRegistry(Jvm.real()));
     }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static Requests poolGuardRequests() {
-        return new Requests();
+    static Requests poolGuardRequests(ApplicationContext context) {
+        return ParentContext.sharedOr(context, Requests.class, Requests::new);
     }
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static PoolProxies poolGuardProxies(PoolRegistry registry, Requests requests, Environment environment) {
-        Binder binder = Binder.get(environment);
-        boolean tag = binder.bind("poolguard.tag-connections", Boolean.class).orElse(false);
+        boolean tag = TypedProperties.flag(environment, "poolguard.tag-connections", false);
         return new PoolProxies(
                 registry,
                 requests,
@@ -71,22 +70,26 @@ public final class PoolGuardAutoConfiguration {
     }
 
     @Bean
-    Guard poolGuard(
-            PoolRegistry registry,
-            PoolProxies proxies,
-            PoolGuardProperties properties,
-            ConfigurableApplicationContext context) {
-        SettingsReader.checkVariables(context.getEnvironment());
-        return new Guard(
-                registry,
-                SettingsReader.read(properties),
-                (name, pool) -> proxies.guard(name, pool, null),
-                context::publishEvent);
+    TypedProperties poolGuardTypedProperties(ConfigurableApplicationContext context) {
+        TypedProperties typed = TypedProperties.read(context.getEnvironment());
+        // Ready-made, for the configprops endpoint: from a bean definition Boot would bind it again, and fail on an
+        // empty value.
+        context.getBeanFactory().registerSingleton("poolGuardProperties", typed.values());
+        return typed;
     }
 
     @Bean
-    GuardLifecycle poolGuardLifecycle(Guard guard, ConfigurableApplicationContext context) {
-        return new GuardLifecycle(guard, context);
+    Guard poolGuard(PoolRegistry registry, PoolProxies proxies, TypedProperties typed, ApplicationContext context) {
+        Settings settings = SettingsReader.read(typed.values());
+        return ParentContext.sharedOr(
+                context,
+                Guard.class,
+                () -> new Guard(registry, settings, (name, pool) -> proxies.guard(name, pool, null)));
+    }
+
+    @Bean
+    GuardLifecycle poolGuardLifecycle(Guard guard, TypedProperties typed, ConfigurableApplicationContext context) {
+        return new GuardLifecycle(guard, typed, context);
     }
 
     @Configuration(proxyBeanMethods = false)
@@ -118,9 +121,7 @@ public final class PoolGuardAutoConfiguration {
 
         @Bean
         PoolGuardMeters poolGuardMeters(Guard guard) {
-            PoolGuardMeters meters = new PoolGuardMeters();
-            guard.observe(meters);
-            return meters;
+            return new PoolGuardMeters(guard::latestReport, guard::observe);
         }
     }
 

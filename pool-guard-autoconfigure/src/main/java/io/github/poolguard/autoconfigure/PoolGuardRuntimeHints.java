@@ -1,16 +1,22 @@
 package io.github.poolguard.autoconfigure;
 
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool;
 import io.github.poolguard.Plan;
 import io.github.poolguard.PoolDetail;
 import io.github.poolguard.Report;
+import io.github.poolguard.tracking.ProbeSockets;
 import java.sql.DatabaseMetaData;
 import java.util.stream.Stream;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aot.hint.BindingReflectionHintsRegistrar;
 import org.springframework.aot.hint.MemberCategory;
 import org.springframework.aot.hint.RuntimeHints;
 import org.springframework.aot.hint.RuntimeHintsRegistrar;
+import org.springframework.boot.context.properties.bind.BindableRuntimeHintsRegistrar;
 import org.springframework.util.ClassUtils;
+import org.springframework.util.ReflectionUtils;
 
 /** Declares Pool Guard's reflection, proxies and resources for ahead-of-time processing. */
 final class PoolGuardRuntimeHints implements RuntimeHintsRegistrar {
@@ -27,7 +33,11 @@ final class PoolGuardRuntimeHints implements RuntimeHintsRegistrar {
         hints.resources()
                 .registerPattern("io/github/poolguard/actuate/page/*")
                 .registerPattern("io/github/poolguard/actuate/page/uplot/*");
-        hints.proxies().registerJdkProxy(DatabaseMetaData.class);
+        BindableRuntimeHintsRegistrar.forTypes(PoolGuardProperties.class).registerHints(hints);
+        hints.proxies().registerJdkProxy(DatabaseMetaData.class).registerJdkProxy(DataSource.class);
+        hints.reflection().registerType(ProbeSockets.class, MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS);
+        Stream.of(HikariDataSource.class, HikariPool.class)
+                .forEach(type -> ReflectionUtils.doWithFields(type, hints.reflection()::registerField));
         Stream.of(
                         DatabaseMetaData.class.getName(),
                         "com.zaxxer.hikari.HikariConfig",

@@ -4,10 +4,10 @@ import io.github.poolguard.budget.Fleet;
 import io.github.poolguard.budget.Surge;
 import io.github.poolguard.report.Settings;
 import io.github.poolguard.tracking.PoolerConsole;
+import io.github.poolguard.tracking.SafeText;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,8 +19,6 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
-import org.springframework.core.env.ConfigurableEnvironment;
-import org.springframework.core.env.SystemEnvironmentPropertySource;
 import org.springframework.util.PatternMatchUtils;
 
 /** Checks the properties and turns them into plain values. Every refusal names the property and what it accepts. */
@@ -30,24 +28,6 @@ final class SettingsReader {
     private static final Pattern AMOUNT = Pattern.compile("\\s*(\\d{1,9}(?:\\.\\d*)?|\\.\\d+)\\s*(%?)\\s*");
 
     private SettingsReader() {}
-
-    /** Spring finds a map's keys only in variables spelt without dashes, and skips the others in silence. */
-    static void checkVariables(ConfigurableEnvironment environment) {
-        environment.getPropertySources().stream()
-                .filter(SystemEnvironmentPropertySource.class::isInstance)
-                .flatMap(source -> Arrays.stream(((SystemEnvironmentPropertySource) source).getPropertyNames()))
-                .filter(name -> name.startsWith("POOLGUARD_BUDGET_") && name.matches(".*OTHER_?CLIENTS_.*"))
-                .forEach(name -> {
-                    String spelling = name.replace("OTHER_CLIENTS", "OTHERCLIENTS")
-                            .replace("POOL_SIZE", "POOLSIZE")
-                            .replace("VIA_POOLER", "VIAPOOLER");
-                    require(
-                            name.equals(spelling),
-                            name,
-                            String.valueOf(environment.getProperty(name)),
-                            "spelt " + spelling);
-                });
-    }
 
     static Settings read(PoolGuardProperties properties) {
         Duration window = properties.window();
@@ -66,7 +46,7 @@ final class SettingsReader {
                 budget.onExceeded() == PoolGuardProperties.OnExceeded.FAIL);
         List<Settings.ServerFleet> servers = new ArrayList<>();
         budget.servers().forEach((key, server) -> {
-            String prefix = "poolguard.budget.servers." + key;
+            String prefix = "poolguard.budget.servers." + SafeText.label(key);
             servers.add(new Settings.ServerFleet(
                     prefix,
                     Objects.requireNonNullElse(server.match(), key),

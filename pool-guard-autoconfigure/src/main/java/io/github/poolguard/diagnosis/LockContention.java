@@ -2,6 +2,7 @@ package io.github.poolguard.diagnosis;
 
 import io.github.poolguard.Finding;
 import io.github.poolguard.server.Contention;
+import io.github.poolguard.tracking.SafeText;
 import io.github.poolguard.tracking.Site;
 import io.github.poolguard.tracking.Tenancy;
 import java.util.List;
@@ -50,16 +51,16 @@ final class LockContention {
             Contention.Blocker blocker = blockers.get(0);
             Optional<Tenancy> tenant = c.pool().tenant(blocker.id(), blocker.at());
             String ours = tenant.map(tenancy -> tenancy.site().culprit()).orElse(null);
+            String application = SafeText.label(blocker.application());
             draft.evidence("blockerSession", blocker.id())
                     .evidence("blockerSite", ours)
-                    .evidence("blockerApplication", blocker.application())
+                    .evidence("blockerApplication", application)
                     .evidence("blockerState", blocker.state())
                     .evidence("blockerTransactionSeconds", blocker.transactionSeconds());
             behind = " held by "
                     + (ours != null
                             ? ours
-                            : "session " + blocker.id()
-                                    + (blocker.application().isEmpty() ? "" : " (" + blocker.application() + ")"));
+                            : "session " + blocker.id() + (application.isEmpty() ? "" : " (" + application + ")"));
         }
         return draft.say(
                 c.share(blame.connections()) + " are waiting in "

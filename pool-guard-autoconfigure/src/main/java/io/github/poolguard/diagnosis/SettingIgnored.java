@@ -3,6 +3,8 @@ package io.github.poolguard.diagnosis;
 import io.github.poolguard.Finding;
 import io.github.poolguard.Severity;
 import io.github.poolguard.tracking.HikariSettings;
+import io.github.poolguard.tracking.SafeText;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -14,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class SettingIgnored {
 
     private static final String ID = "setting-ignored";
+    private static final int MOST_NAMES = 50;
     private static final String BOOT_PREFIX = "spring.datasource.hikari";
 
     private static final Map<String, String> RULES = Map.of(
@@ -60,15 +63,24 @@ public final class SettingIgnored {
     }
 
     /** Reports Pool Guard's own properties that mean nothing, such as a misspelt one. */
-    public static Optional<Finding> unknown(List<String> names) {
+    public static Optional<Finding> unknown(List<String> typed) {
+        List<String> names =
+                typed.stream().limit(MOST_NAMES).map(SettingIgnored::shown).toList();
         return names.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Draft(ID, Severity.WARNING)
-                        .evidence("properties", names)
-                        .say(
-                                "Pool Guard ignores " + String.join(", ", names)
-                                        + ", which matches no setting, pool or server; check the spelling.",
-                                "Correct or remove it."));
+                : Optional.of(
+                        new Draft(ID, Severity.WARNING)
+                                .evidence("properties", names)
+                                .say(
+                                        "Pool Guard ignores " + String.join(", ", names)
+                                                + ", which matches no setting, pool or server; check the spelling.",
+                                        "Correct or remove it. In an environment variable, an underscore stands for a dot and dashes are left out, so a name of"
+                                                + " your own must be one word: POOLGUARD_BUDGET_OTHERCLIENTS_NIGHTLYETL_POOLSIZE."));
+    }
+
+    /** A map's key is in brackets when it is not plain, and may then be a URL. */
+    private static String shown(String property) {
+        return Arrays.stream(property.split("(?=\\[)", 2)).map(SafeText::label).collect(Collectors.joining());
     }
 
     private static Map<String, Long> differing(Map<String, Long> asked, Map<String, Long> live) {

@@ -25,7 +25,7 @@ final class Undecided {
                     : "it cannot open more connections, and no error has shown why yet";
         } else if (!c.pool().tracked()) {
             missing = "only its gauges are read";
-            advice = "Declare the pool as a bean, or use the pool that poolGuard.watch(name, pool) returns.";
+            advice = "The pool's note says why. Take a thread dump to see who holds its connections.";
         } else if (c.significant(c.connections(usage.abandoned()))) {
             missing = "connections have outlived their owners, and may yet be returned";
         } else if (usage.database() > usage.otherWork()

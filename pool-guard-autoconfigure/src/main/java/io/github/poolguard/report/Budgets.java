@@ -5,6 +5,7 @@ import io.github.poolguard.Finding;
 import io.github.poolguard.budget.Claim;
 import io.github.poolguard.budget.Fleet;
 import io.github.poolguard.diagnosis.BudgetFindings;
+import io.github.poolguard.diagnosis.Faults;
 import io.github.poolguard.server.ServerReading;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -43,7 +44,7 @@ final class Budgets {
     /** Those of no pools. */
     Budgets() {}
 
-    Budgets(List<Member> members, Settings settings, long now) {
+    Budgets(List<Member> members, Settings settings, long now, Faults faults) {
         Map<String, String> identities = new HashMap<>();
         members.forEach(member -> Optional.ofNullable(member.sight().reading())
                 .ifPresent(reading -> identities.put(member.server(), reading.identity())));
@@ -70,12 +71,41 @@ final class Budgets {
                     sharing.forEach(
                             member -> servers.put(member.name(), proxied.test(member) ? member.server() : server));
                     Fleet fleet = settings.fleetFor(Member.aliases(sharing));
-                    List<Claim> claims =
-                            new ServerClaims(server, sharing, fleet, settings.poolerInstances(), now).claims();
-                    claims.forEach(claim -> judge(claim, fleet, byName));
-                    BudgetFindings.aboveConfigured(claims.get(0), fleet).ifPresent(findings::add);
+                    int before = budgets.size();
+                    faults.run("work out the budget", () -> {
+                        List<Claim> claims =
+                                new ServerClaims(server, sharing, fleet, settings.poolerInstances(), now).claims();
+                        claims.forEach(claim -> judge(claim, fleet, byName));
+                        BudgetFindings.aboveConfigured(claims.get(0), fleet).ifPresent(findings::add);
+                    });
+                    faults.take(null, server).ifPresent(fault -> {
+                        findings.add(fault);
+                        budgets.subList(before, budgets.size()).clear();
+                        budgets.add(unknown(server, sharing, fleet));
+                    });
                 });
         budgets.sort(WORST_FIRST);
+    }
+
+    private static Budget unknown(String server, List<Member> sharing, Fleet fleet) {
+        Claim.Limit limit = new Claim.Limit(null, null, 0, null, null, "Pool Guard met a fault of its own");
+        return new Claim(
+                        server,
+                        Budget.Scope.SERVER,
+                        null,
+                        limit,
+                        Member.size(sharing),
+                        0,
+                        0,
+                        Member.names(sharing),
+                        null)
+                .judge(fleet.replicas(), fleet.surge());
+    }
+
+    /** Whether these would come out differently from the same readings: they show an age, or met a fault. */
+    boolean areProvisional() {
+        return budgets.stream().anyMatch(budget -> budget.staleSeconds() != null)
+                || findings.stream().anyMatch(finding -> finding.id().equals(Faults.ID));
     }
 
     private void judge(Claim claim, Fleet fleet, Map<String, Member> members) {

@@ -6,93 +6,83 @@ import io.github.poolguard.Plan;
 import io.github.poolguard.PlanRequest;
 import io.github.poolguard.PoolDetail;
 import io.github.poolguard.PoolGuard;
-import io.github.poolguard.PoolReport;
 import io.github.poolguard.Report;
-import io.github.poolguard.Risk;
 import io.github.poolguard.RiskChangedEvent;
 import io.github.poolguard.diagnosis.Application;
 import io.github.poolguard.tracking.CodeReader;
 import io.github.poolguard.tracking.PoolRegistry;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
-/** The running {@link PoolGuard}: serves the sampler's latest report, and tells listeners of it. Thread-safe. */
+/** The running {@link PoolGuard}: serves the sampler's latest report, and says so when that is stale. Thread-safe. */
 public final class Guard implements PoolGuard {
 
-    private static final Log LOG = LogFactory.getLog(Guard.class);
-
     private final PoolRegistry registry;
-    private final Settings settings;
     private final BiFunction<String, HikariDataSource, HikariDataSource> wrapper;
-    private final Consumer<RiskChangedEvent> events;
     private final List<Consumer<Report>> observers = new CopyOnWriteArrayList<>();
-    private volatile Edition edition;
+    private final List<Consumer<RiskChangedEvent>> listeners = new CopyOnWriteArrayList<>();
+    private final RiskEvents events = new RiskEvents();
 
+    private volatile Settings settings;
+    private volatile Edition edition;
+    private volatile @Nullable Stale stale;
     private volatile @Nullable Run run;
+    private volatile boolean running;
     private volatile CountDownLatch firstReport = new CountDownLatch(0);
 
-    /** Listeners and log appenders can block, even on the pool, so neither runs on the sampler or beside the other. */
-    private record Run(Sampler sampler, ExecutorService observers, ExecutorService events) {}
+    private record Run(Sampler sampler, Deliveries deliveries, Application application) {}
+
+    /** Kept because a scrape asks once for each gauge. */
+    private record Stale(Edition of, long seconds, Edition marked) {}
 
     public Guard(
-            PoolRegistry registry,
-            Settings settings,
-            BiFunction<String, HikariDataSource, HikariDataSource> wrapper,
-            Consumer<RiskChangedEvent> events) {
-        this.wrapper = wrapper;
-        this.edition = new Edition(
-                new Report(
-                        Risk.UNKNOWN,
-                        "The application is still starting.",
-                        Instant.now().toString(),
-                        List.of(),
-                        Map.of(),
-                        List.of(),
-                        List.of(),
-                        List.of()),
-                Map.of(),
-                false,
-                new Budgets());
+            PoolRegistry registry, Settings settings, BiFunction<String, HikariDataSource, HikariDataSource> wrapper) {
         this.registry = registry;
         this.settings = settings;
-        this.events = events;
+        this.wrapper = wrapper;
+        this.edition = Edition.starting(registry.jvm().wallClock().instant());
     }
 
-    /** Adds an observer of every report. */
-    public void observe(Consumer<Report> observer) {
+    /** Adds an observer of every report, and returns what removes it. */
+    public Runnable observe(Consumer<Report> observer) {
         observers.add(observer);
+        return () -> observers.remove(observer);
     }
 
-    public synchronized void start(Application application, CodeReader reader) {
-        if (run == null) {
-            ExecutorService observerThread = Threads.pool("observers", 1, 10);
-            ExecutorService eventThread = Threads.single("events");
-            run = new Run(
-                    new Sampler(
-                            registry,
-                            settings,
-                            application,
-                            reader,
-                            next -> publish(next, observerThread, eventThread)),
-                    observerThread,
-                    eventThread);
-            firstReport = new CountDownLatch(1);
-            run.sampler().start();
-        }
+    /** Adds a listener for changes of risk, and returns what removes it. */
+    public Runnable listen(Consumer<RiskChangedEvent> listener) {
+        listeners.add(listener);
+        return () -> listeners.remove(listener);
+    }
+
+    /** Starts a run, in place of any that is under way. */
+    public synchronized void start(Settings chosen, Application application, CodeReader reader) {
+        stop();
+        settings = chosen;
+        Deliveries deliveries = new Deliveries(registry.jvm(), observers, listeners, events);
+        Sampler sampler = new Sampler(
+                registry, new Reporter(registry, chosen, application, reader, deliveries::logFault), next -> {
+                    edition = next;
+                    firstReport.countDown();
+                    deliveries.publish(next.report());
+                });
+        firstReport = new CountDownLatch(1);
+        run = new Run(sampler, deliveries, application);
+        running = true;
+        sampler.start();
+    }
+
+    /** What the latest run was told of the application. */
+    public Optional<Application> application() {
+        return Optional.ofNullable(run).map(Run::application);
     }
 
     /** Returns the exceeded budgets that are set to stop start-up, after waiting at most this long for the servers. */
@@ -101,7 +91,7 @@ public final class Guard implements PoolGuard {
             return List.of();
         }
         long deadline = System.nanoTime() + patience.toNanos();
-        latest();
+        awaitFirstReport();
         while (!edition.serversTried()
                 && edition.budgets().fatal().isEmpty()
                 && deadline - System.nanoTime() > 0
@@ -112,11 +102,10 @@ public final class Guard implements PoolGuard {
     }
 
     public synchronized void stop() {
-        if (run != null) {
+        if (running && run != null) {
+            running = false;
             run.sampler().stop();
-            Threads.stop(run.observers());
-            Threads.stop(run.events());
-            run = null;
+            run.deliveries().stop();
         }
     }
 
@@ -124,60 +113,54 @@ public final class Guard implements PoolGuard {
         return !registry.isEmpty();
     }
 
-    public synchronized boolean isRunning() {
-        return run != null;
-    }
-
-    private void publish(Edition next, Executor observerThread, Executor eventThread) {
-        Report before = edition.report();
-        Report report = next.report();
-        edition = next;
-        firstReport.countDown();
-        if (!report.pools().isEmpty() || !before.pools().isEmpty()) {
-            observerThread.execute(() -> observers.forEach(observer -> deliver(observer, report)));
-        }
-        report.pools().forEach((name, pool) -> {
-            PoolReport previous = before.pools().get(name);
-            Risk was = previous == null ? Risk.UNKNOWN : previous.risk();
-            if (was != pool.risk()) {
-                eventThread.execute(() -> deliver(events, new RiskChangedEvent(name, was, pool.risk(), report)));
-            }
-        });
-    }
-
     /** In the moment after start-up, waits for the first report instead of giving an empty one. */
+    private Edition awaitFirstReport() {
+        Run current = run;
+        if (current != null && running && firstReport.getCount() > 0) {
+            current.sampler().hurry();
+            try {
+                if (!firstReport.await(2, TimeUnit.SECONDS)) {
+                    firstReport.countDown();
+                }
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
+        }
+        return latest();
+    }
+
+    /** The reader judges the age, since a sampler that has stalled cannot. */
+    @SuppressWarnings("ReferenceEquality")
     private Edition latest() {
         Run current = run;
-        if (current == null || firstReport.getCount() == 0) {
-            return edition;
+        long seconds = current == null ? 0 : current.sampler().staleSeconds();
+        Edition last = edition;
+        if (current == null || seconds == 0) {
+            return last;
         }
-        current.sampler().hurry();
-        try {
-            if (!firstReport.await(2, TimeUnit.SECONDS)) {
-                firstReport.countDown();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        Stale known = stale;
+        if (known == null || known.of() != last || known.seconds() != seconds) {
+            current.sampler().ensureThread();
+            known = new Stale(
+                    last, seconds, last.stale(seconds, current.sampler().lastFault()));
+            stale = known;
         }
-        return edition;
+        return known.marked();
     }
 
-    private static <T> void deliver(Consumer<T> listener, T message) {
-        try {
-            listener.accept(message);
-        } catch (RuntimeException e) {
-            LOG.warn("A listener of Pool Guard failed", e);
-        }
-    }
-
-    @Override
-    public Report report() {
+    /** As {@link #report()}, but never waits for the first one. */
+    public Report latestReport() {
         return latest().report();
     }
 
     @Override
+    public Report report() {
+        return awaitFirstReport().report();
+    }
+
+    @Override
     public Optional<PoolDetail> pool(String name) {
-        return Optional.ofNullable(latest().pools().get(name)).map(PoolState::detail);
+        return awaitFirstReport().detail(name);
     }
 
     @Override
@@ -190,6 +173,6 @@ public final class Guard implements PoolGuard {
 
     @Override
     public Plan plan(PlanRequest request) {
-        return new Planner(latest(), settings, request).plan();
+        return new Planner(awaitFirstReport(), settings, request).plan();
     }
 }

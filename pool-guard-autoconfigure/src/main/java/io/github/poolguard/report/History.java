@@ -18,9 +18,13 @@ final class History {
     private final int[] waiting = new int[POINTS];
     private long count;
 
-    synchronized void add(long epochMillis, double busyNow, double demandNow, int size, int waiters) {
+    /** Times are kept on the steady clock and shown by the latest wall time, so that they stay in order if that is set back. */
+    private long epochMillisAtZero;
+
+    synchronized void add(long epochMillis, long nanos, double busyNow, double demandNow, int size, int waiters) {
         int i = (int) (count++ % POINTS);
-        times[i] = epochMillis;
+        times[i] = nanos / 1_000_000;
+        epochMillisAtZero = epochMillis - times[i];
         busy[i] = (float) busyNow;
         demand[i] = (float) demandNow;
         sizes[i] = size;
@@ -32,7 +36,11 @@ final class History {
         for (long n = Math.max(0, count - POINTS); n < count; n++) {
             int i = (int) (n % POINTS);
             points.add(new PoolDetail.Point(
-                    times[i], Figures.round(busy[i]), Figures.round(demand[i]), sizes[i], waiting[i]));
+                    epochMillisAtZero + times[i],
+                    Figures.round(busy[i]),
+                    Figures.round(demand[i]),
+                    sizes[i],
+                    waiting[i]));
         }
         return Collections.unmodifiableList(points);
     }

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,33 +25,41 @@ final class Incidents {
     /** A shorter lull is part of the same incident. */
     private static final Duration LULL = Duration.ofSeconds(3);
 
-    private record Open(Incident incident, long timeoutsBefore, Instant lastHigh) {}
+    /** Times are on the steady clock, as the wall clock can be set back. */
+    private record Open(Incident incident, long timeoutsBefore, long startedAt, long lastHighAt) {}
 
     private final Map<String, Open> open = new HashMap<>();
     private final Map<String, Long> timeoutsWhenCalm = new HashMap<>();
     private final Deque<Incident> ended = new ArrayDeque<>();
     private long count;
 
-    /** Takes in the pools' states, and returns all incidents, newest first. */
-    List<Incident> update(Map<String, PoolState> pools, Instant now) {
-        timeoutsWhenCalm.keySet().retainAll(pools.keySet());
+    /**
+     * Takes in the pools' states, and returns all incidents, newest first.
+     *
+     * @param blind the pools whose risk is unknown because of a fault, which is no recovery
+     */
+    List<Incident> update(Map<String, PoolState> pools, Set<String> blind, Instant time, long now) {
+        timeoutsWhenCalm.keySet().removeIf(name -> !pools.containsKey(name) && !blind.contains(name));
         pools.forEach((name, state) -> {
             long timeouts = Objects.requireNonNullElse(state.report().timeouts(), 0L);
             if (state.report().risk().atLeast(Risk.HIGH)) {
-                open.compute(name, (key, known) -> continued(known, state, timeouts, now));
+                open.compute(name, (key, known) -> continued(known, state, timeouts, time, now));
             } else {
                 timeoutsWhenCalm.put(name, timeouts);
             }
         });
         open.values().removeIf(each -> {
-            boolean over = Duration.between(each.lastHigh(), now).compareTo(LULL) >= 0;
+            boolean over = now - each.lastHighAt() >= LULL.toNanos()
+                    && !blind.contains(each.incident().pool());
             if (over) {
                 Incident was = each.incident();
                 ended.addFirst(new Incident(
                         was.number(),
                         was.pool(),
                         was.started(),
-                        each.lastHigh().toString(),
+                        Instant.parse(was.started())
+                                .plusMillis((each.lastHighAt() - each.startedAt()) / 1_000_000)
+                                .toString(),
                         was.peakRisk(),
                         was.peakWaiting(),
                         was.timeouts(),
@@ -69,7 +78,7 @@ final class Incidents {
                 .toList();
     }
 
-    private Open continued(@Nullable Open known, PoolState state, long timeouts, Instant now) {
+    private Open continued(@Nullable Open known, PoolState state, long timeouts, Instant time, long now) {
         String pool = state.facts().name();
         Risk risk = state.report().risk();
         int waiting =
@@ -78,6 +87,7 @@ final class Incidents {
         Finding lead = cause != null ? cause : state.findings().get(0);
         Incident was = known == null ? null : known.incident();
         long before = known == null ? timeoutsWhenCalm.getOrDefault(pool, 0L) : known.timeoutsBefore();
+        long startedAt = known == null ? now : known.startedAt();
         // A diagnosis gives way to one at a higher peak, but never to one that knows less.
         if (was != null
                 && ((cause == null && was.cause() != null)
@@ -99,13 +109,14 @@ final class Incidents {
                             was.summary(),
                             was.findings()),
                     before,
+                    startedAt,
                     now);
         }
         return new Open(
                 new Incident(
                         was == null ? ++count : was.number(),
                         pool,
-                        was == null ? now.toString() : was.started(),
+                        was == null ? time.toString() : was.started(),
                         null,
                         was == null ? risk : worse(risk, was.peakRisk()),
                         was == null ? waiting : Math.max(waiting, was.peakWaiting()),
@@ -117,6 +128,7 @@ final class Incidents {
                                 .filter(finding -> finding.severity() != Severity.INFO)
                                 .toList()),
                 before,
+                startedAt,
                 now);
     }
 

@@ -7,6 +7,7 @@ import io.github.poolguard.diagnosis.Application;
 import io.github.poolguard.diagnosis.Assessment;
 import io.github.poolguard.diagnosis.Case;
 import io.github.poolguard.diagnosis.Diagnostician;
+import io.github.poolguard.diagnosis.Faults;
 import io.github.poolguard.diagnosis.PoolOversized;
 import io.github.poolguard.diagnosis.RiskAssessor;
 import io.github.poolguard.diagnosis.SizeAdvisor;
@@ -26,17 +27,15 @@ import io.github.poolguard.tracking.WatchedPool;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one pool from sample to verdict. For the sampler's thread only. */
 final class PoolMonitor {
 
-    private static final String GAUGES_ONLY =
-            "Only Hikari's gauges are read. For hold times, call sites and causes, declare the pool as a bean"
-                    + " (of a class with no final methods), or use the pool that poolGuard.watch(name, pool) returns.";
-
-    final WatchedPool watched;
+    private final WatchedPool watched;
+    private final @Nullable String gaugesOnlyBecause;
     private final Settings settings;
     private final Probes probes;
     private final Ledger ledger;
@@ -55,17 +54,27 @@ final class PoolMonitor {
 
     PoolMonitor(WatchedPool watched, Settings settings, Probes probes, Inspector inspector, long samplingSince) {
         this.watched = watched;
+        this.gaugesOnlyBecause = watched.gaugesOnlyBecause();
         this.settings = settings;
         this.probes = probes;
         this.address = Address.of(watched.pool(), watched.name());
         this.probe = probes.of(watched.pool(), address);
-        this.ledger = new Ledger(watched.pool(), watched.tracker(), inspector, address.dialect(), settings.window());
+        this.ledger = new Ledger(
+                watched.pool(),
+                gaugesOnlyBecause == null ? watched.tracker() : null,
+                inspector,
+                address.dialect(),
+                settings.window());
         if (watched.addedAt() > samplingSince) {
             ledger.startAt(watched.addedAt());
         }
         this.sizer = new PoolSizer(ledger, settings);
         this.review = new SettingsReview(watched);
         this.assessor = new RiskAssessor(settings.targetUtilization());
+    }
+
+    boolean tracks() {
+        return gaugesOnlyBecause == null;
     }
 
     Probe probe() {
@@ -78,19 +87,21 @@ final class PoolMonitor {
         ledger.tick(now);
         Gauges gauges = ledger.gauges();
         if (!review.hasSeenStart() && gauges.started()) {
-            review.poolStarted();
+
             // Until its start a pool can still be pointed elsewhere.
             address = Address.of(watched.pool(), watched.name());
             probe = probes.of(watched.pool(), address);
+            review.poolStarted();
         }
         Pressure pressure = ledger.pressure();
         oversized.observe(gauges.active() + pressure.waiting());
         boolean urgent = RiskAssessor.urgent(pressure, gauges);
         boolean brewing = (gauges.started() && pressure.brewing()) || pressure.unfilledSeconds() >= 1;
         probe.observe(watched.pool(), ledger.borrows() != borrowsSeen, urgent || brewing || assessment.pressed(), now);
+        probe.needs.observe(watched.pool(), gauges, pressure, now);
         borrowsSeen = ledger.borrows();
         if (gauges.total() > totalBefore) {
-            probe.poolConnected();
+            probe.poolConnected(now);
         }
         return urgent && !assessment.queueing();
     }
@@ -110,7 +121,8 @@ final class PoolMonitor {
             Application application,
             boolean shouldFollowBootProperties,
             AtomicInteger replayAllowance,
-            Instant time) {
+            Instant time,
+            Faults faults) {
         PoolSnapshot pool = ledger.snapshot(settings.targetUtilization());
         assessment = assessor.assess(pool);
         Case facts = new Case(
@@ -124,20 +136,28 @@ final class PoolMonitor {
                 HikariSettings.of(watched.pool()),
                 budgets.largestThatFits(member),
                 settings.targetUtilization());
-        Diagnostician.Verdict verdict = diagnostician.diagnose(facts);
+        Diagnostician.Verdict verdict =
+                faults.attempt("find the cause", () -> diagnostician.diagnose(facts, faults), Diagnostician.NOTHING);
         List<Finding> findings = new ArrayList<>(verdict.findings());
-        findings.addAll(review.findings(facts, member, shouldFollowBootProperties));
-        oversized.find(facts, budgets.isExceeded(member)).ifPresent(findings::add);
+        faults.run("review the settings", () -> {
+            findings.addAll(review.findings(facts, member, shouldFollowBootProperties));
+            oversized.find(facts, budgets.isExceeded(member)).ifPresent(findings::add);
+        });
         findings.sort(Diagnostician.WORST_FIRST);
         explainTimeouts(verdict);
         Period latest = pool.latest();
         history.add(
                 time.toEpochMilli(),
+                pool.at(),
                 latest.perSecond(latest.usage().held()),
                 RiskAssessor.traffic(latest, pool).demand(),
                 pool.gauges().maximum(),
                 latest.peakWaiting());
-        SizeAdvisor.Advice advice = sizer.advise(facts, verdict.cause(), replayAllowance, time);
+        SizeAdvisor.Advice advice = faults.attempt(
+                        "recommend a size",
+                        () -> Optional.ofNullable(sizer.advise(facts, verdict.cause(), replayAllowance, time)),
+                        Optional.<SizeAdvisor.Advice>empty())
+                .orElse(null);
         return new PoolState(
                 facts, report(facts, verdict.cause(), advice), List.copyOf(findings), verdict.cause(), advice, history);
     }
@@ -147,6 +167,7 @@ final class PoolMonitor {
         String line = cause != null
                 ? cause.id() + ": " + cause.summary()
                 : assessment.risk().atLeast(Risk.ELEVATED)
+                                && !verdict.findings().isEmpty()
                         ? verdict.findings().get(0).summary()
                         : PoolTracker.NO_DIAGNOSIS;
         PoolTracker tracker = watched.tracker();
@@ -182,6 +203,9 @@ final class PoolMonitor {
                 advice == null ? null : advice.sizing(),
                 advice == null ? null : advice.headroom(),
                 assessment.forecast(),
-                tracked ? null : GAUGES_ONLY);
+                tracked
+                        ? null
+                        : "Only Hikari's gauges are read, so there are no hold times, call sites or causes: "
+                                + gaugesOnlyBecause + ".");
     }
 }

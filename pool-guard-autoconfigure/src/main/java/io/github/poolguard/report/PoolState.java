@@ -34,7 +34,7 @@ record PoolState(
     private static final int MAX_HOLDERS = 200;
     private static final int MAX_SITES = 30;
 
-    PoolDetail detail() {
+    PoolDetail detail(PoolReport shown, List<Finding> shownFindings) {
         PoolSnapshot pool = facts.pool();
         // The calm minute before an incident would make innocent sites look as heavy as the culprit.
         Period period = facts.assessment().queueing() ? pool.recent() : pool.sites();
@@ -42,8 +42,8 @@ record PoolState(
                 period.sites().stream().mapToDouble(site -> site.usage().held()).sum();
         return new PoolDetail(
                 facts.name(),
-                report,
-                findings,
+                shown,
+                shownFindings,
                 pool.holders().stream()
                         .limit(MAX_HOLDERS)
                         .map(PoolState::holder)

@@ -3,14 +3,15 @@ package io.github.poolguard.report;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.diagnosis.ServerSight;
 import io.github.poolguard.server.ServerReading;
-import io.github.poolguard.tracking.Address;
 import io.github.poolguard.tracking.Dialect;
 import io.github.poolguard.tracking.PoolerConsole;
 import io.github.poolguard.tracking.Refusal;
+import java.util.Comparator;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the server for all pools with one URL and user, and knows when to do so again. */
@@ -20,35 +21,55 @@ final class Probe {
     private static final int FEW_SLOTS = 2;
     private static final int ATTEMPTS_WHILE_IDLE = 3;
 
-    final Address address;
+    /** How long after a pool's own login its password is taken to be good. */
+    private static final long JUST_LOGGED_IN = 2 * SECOND;
+
+    static final Comparator<Probe> MOST_URGENT_FIRST = Comparator.comparing((Probe probe) -> !probe.pressed)
+            .thenComparing(Probe::failing)
+            .thenComparingLong(probe -> probe.sight.triedAt());
+
+    final PoolNeeds needs = new PoolNeeds();
+    private final Dialect dialect;
     private final @Nullable PoolerConsole console;
-    private final LongSupplier clock;
+    private final ProbedServer server;
+    private final @Nullable String user;
+    private final AtomicInteger failures = new AtomicInteger();
+    private final AtomicInteger pressedReadings = new AtomicInteger();
+    private final AtomicReference<@Nullable String> replaced = new AtomicReference<>();
+    private final AtomicReference<RejectedLogins.@Nullable Account> account = new AtomicReference<>();
 
     private volatile HikariDataSource pool;
+    private volatile boolean poolStarted;
     private volatile ServerSight sight;
-    private final AtomicInteger failures = new AtomicInteger();
-    private final AtomicReference<@Nullable String> replaced = new AtomicReference<>();
+    private volatile @Nullable Throwable fault;
     private volatile boolean pressed;
+    private volatile boolean used;
 
     // The sampler's own.
-    private boolean used;
     private long pressedAt;
-    private int pressedReadings;
+    private long poolConnectedAt = -JUST_LOGGED_IN;
 
-    Probe(HikariDataSource pool, Address address, @Nullable PoolerConsole console, LongSupplier clock) {
-        this.console = console;
+    Probe(HikariDataSource pool, Dialect dialect, @Nullable PoolerConsole console, ProbedServer server) {
         this.pool = pool;
-        this.address = address;
-        this.clock = clock;
-        this.sight = address.dialect() != Dialect.OTHER ? ServerSight.PENDING : ServerSight.UNREADABLE;
+        this.dialect = dialect;
+        this.console = dialect == Dialect.POSTGRESQL ? console : null;
+        this.server = server;
+        this.user = pool.getUsername();
+        this.sight = dialect != Dialect.OTHER ? ServerSight.PENDING : ServerSight.UNREADABLE;
     }
 
     ServerSight sight() {
         return sight;
     }
 
-    boolean pressed() {
-        return pressed;
+    /** What the latest attempt threw, unless that was the server's or the network's doing. */
+    @Nullable
+    Throwable fault() {
+        return fault;
+    }
+
+    boolean hasSameUserAs(Probe other) {
+        return Objects.equals(user, other.user);
     }
 
     boolean failing() {
@@ -57,23 +78,30 @@ final class Probe {
 
     /** Called for each of its pools on each tick. */
     void observe(HikariDataSource from, boolean inUse, boolean underPressure, long now) {
-        used |= inUse;
+        if (inUse) {
+            used = true;
+        }
         if (pool.isClosed()) {
             pool = from;
+        }
+        if (from == pool) {
+            poolStarted = from.getHikariPoolMXBean() != null;
         }
         if (underPressure) {
             pressedAt = now;
             pressed = true;
         } else if (pressed && now - pressedAt > 3 * SECOND) {
             pressed = false;
-            pressedReadings = 0;
+            pressedReadings.set(0);
         }
     }
 
     /** The pool can connect again, so a long back-off has lost its reason, unless that was a lack of slots. */
-    void poolConnected() {
+    void poolConnected(long now) {
+        poolConnectedAt = now;
+        Optional.ofNullable(account.get()).ifPresent(server.logins::accepted);
         Refusal refusal = sight.refusal();
-        if (refusal != null && !refusal.isLimit()) {
+        if (failing() && (refusal == null || !refusal.isLimit())) {
             failures.updateAndGet(count -> Math.min(count, 1));
             used = true;
         }
@@ -83,6 +111,13 @@ final class Probe {
         ServerSight last = sight;
         if (!last.readable() || last.triedAt() == 0) {
             return last.readable();
+        }
+        // One failed login from each replica could lock such an account, so a calm probe follows a login of the pool's.
+        if (!pressed
+                && last.reading() != null
+                && last.reading().locksAccount()
+                && now - poolConnectedAt > JUST_LOGGED_IN) {
+            return false;
         }
         // An idle application is left alone, so that a serverless database can sleep.
         boolean wanted = used || pressed || (last.reading() == null && failures.get() < ATTEMPTS_WHILE_IDLE);
@@ -100,32 +135,48 @@ final class Probe {
         if (!pressed) {
             return (fewSlots ? 120 : 30) * SECOND;
         }
-        if (pressedReadings == 0) {
+        if (pressedReadings.get() == 0) {
             return SECOND / 2;
         }
-        return (fewSlots ? 8 : pressedReadings < 8 ? 2 : 4) * SECOND;
+        return (fewSlots ? 8 : pressedReadings.get() < 8 ? 2 : 4) * SECOND;
     }
 
-    void scheduled() {
+    /** Does the I/O, on a thread that may block. It stays due if its pool is in the middle of starting. */
+    void read() throws InterruptedException {
+        try {
+            // While the server is silent, holding the pool back would only add our timeout to the borrower's.
+            if (poolStarted || sight.refusal() == Refusal.SILENT) {
+                visit();
+            } else {
+                server.startHold.around(pool, server.jvm.now(), this::visit);
+            }
+        } catch (RuntimeException | Error thrown) {
+            fault = thrown;
+            failures.incrementAndGet();
+            ServerSight last = sight;
+            sight = new ServerSight(
+                    true, last.reading(), last.readAt(), null, null, Visit.faulted(thrown), server.jvm.now());
+        }
+    }
+
+    private void visit() throws InterruptedException {
         used = false;
-        pressedReadings += pressed ? 1 : 0;
-    }
-
-    /** Does the I/O, on a thread that may block. */
-    void read() {
+        pressedReadings.addAndGet(pressed ? 1 : 0);
         ServerSight last = sight;
-        ServerSight next = new Visit(pool, address.dialect(), console, clock).after(last, pressed);
+        Visit visit = new Visit(this, server, pool, dialect, console, account::set);
+        ServerSight next = visit.after(last, pressed);
+        fault = visit.fault();
         if (last.reading() != null
                 && next.reading() != null
                 && !last.reading().identity().equals(next.reading().identity())) {
             replaced.set(last.reading().identity());
         }
-        sight = next;
         if (next.readAt() != last.readAt() || (next.pooler() != null && next.refusal() == null)) {
             failures.set(0);
         } else {
             failures.incrementAndGet();
         }
+        sight = next;
     }
 
     /** Returns and forgets the identity of a server that this probe has found replaced. */
@@ -137,6 +188,8 @@ final class Probe {
     /** Has an idle pool look again, when another has seen its server restart or fail over. */
     void recheck(Set<String> replacedServers) {
         ServerReading reading = sight.reading();
-        used |= reading != null && replacedServers.contains(reading.identity());
+        if (reading != null && replacedServers.contains(reading.identity())) {
+            used = true;
+        }
     }
 }

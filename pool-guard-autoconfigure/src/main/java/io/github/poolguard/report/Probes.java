@@ -1,119 +1,111 @@
 package io.github.poolguard.report;
 
 import com.zaxxer.hikari.HikariDataSource;
-import io.github.poolguard.diagnosis.ServerSight;
+import io.github.poolguard.Finding;
+import io.github.poolguard.diagnosis.Faults;
 import io.github.poolguard.tracking.Address;
-import io.github.poolguard.tracking.PoolRegistry;
+import io.github.poolguard.tracking.Jvm;
 import io.github.poolguard.tracking.PoolerConsole;
-import io.github.poolguard.tracking.Refusal;
 import io.github.poolguard.tracking.SideConnections;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.function.LongSupplier;
+import java.util.concurrent.ExecutorService;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Runs the probes that are due, on a fixed number of threads and never two at once on one server. */
+/** Starts the probes that are due. Each server is read on threads of its own, so none waits for another. For the sampler's thread only. */
 final class Probes {
 
-    private static final int BATCH = 25;
-    private static final long HEAD_START = 1_000_000_000L;
+    /** A login costs CPU, so a hundred servers are not all begun in one tick. */
+    private static final int STARTS_PER_TICK = 4;
+
+    /** Servers that have been failing get at most half, so they cannot crowd out the others. */
+    private static final int MOST_AT_ONCE = 64;
 
     private final @Nullable PoolerConsole console;
-    private final LongSupplier clock;
+    private final Jvm jvm;
+    private final ExecutorService threads;
+    private final RejectedLogins logins = new RejectedLogins();
     private final Map<Object, Probe> byKey = new HashMap<>();
+    private final Map<String, ProbedServer> byAddress = new LinkedHashMap<>();
 
-    /** Addresses and identities; once one name of a server has been read, all its pools queue under its identity. */
-    private final Set<String> busy = ConcurrentHashMap.newKeySet();
-
-    private final Map<String, String> identities = new ConcurrentHashMap<>();
-
-    // Servers that have failed get threads of their own, so that they cannot hold up the others.
-    private final ThreadPoolExecutor healthy = Threads.pool("probe", 4, PoolRegistry.MAX_POOLS);
-    private final ThreadPoolExecutor failing = Threads.pool("probe-retry", 2, PoolRegistry.MAX_POOLS);
-
-    private long lastStartedAt = -HEAD_START;
-
-    Probes(@Nullable PoolerConsole console, LongSupplier clock) {
+    Probes(@Nullable PoolerConsole console, Jvm jvm) {
         this.console = console;
-        this.clock = clock;
+        this.jvm = jvm;
+        this.threads = jvm.sideBySide("probe");
     }
 
     Probe of(HikariDataSource pool, Address address) {
-        return byKey.computeIfAbsent(SideConnections.key(pool), key -> new Probe(pool, address, console, clock));
+        return byKey.computeIfAbsent(SideConnections.key(pool), key -> {
+            ProbedServer server =
+                    byAddress.computeIfAbsent(address.server(), name -> new ProbedServer(name, threads, logins, jvm));
+            Probe probe = new Probe(pool, address.dialect(), console, server);
+            server.probes.add(probe);
+            return probe;
+        });
     }
 
     /** Called once a second, with the probes that still have a pool. */
     void retain(Set<Probe> inUse) {
-        byKey.values().retainAll(inUse);
+        if (byKey.values().retainAll(inUse)) {
+            byAddress.values().forEach(server -> server.probes.retainAll(inUse));
+        }
+        byAddress.values().removeIf(server -> server.probes.isEmpty() && !server.busy());
         Set<String> replaced =
                 inUse.stream().map(Probe::takeReplaced).filter(Objects::nonNull).collect(Collectors.toSet());
         inUse.forEach(probe -> probe.recheck(replaced));
-        identities
-                .keySet()
-                .retainAll(inUse.stream().map(probe -> probe.address.server()).collect(Collectors.toSet()));
     }
 
     void dispatch(long now) {
-        Map<String, List<Probe>> due = new LinkedHashMap<>();
-        for (Probe probe : byKey.values()) {
-            if (probe.isDue(now)) {
-                due.computeIfAbsent(probe.address.server(), server -> new ArrayList<>())
-                        .add(probe);
+        Map<ProbedServer, List<Probe>> due = new LinkedHashMap<>();
+        Set<String> busy = new HashSet<>();
+        for (ProbedServer server : byAddress.values()) {
+            List<Probe> batch = server.due(now);
+            if (server.busy()) {
+                busy.add(server.name());
+            } else if (!batch.isEmpty()) {
+                due.put(server, batch);
             }
         }
-        due.forEach((server, probes) -> {
-            String identity = identities.get(server);
-            // A name that has never been read may be that of a server which is being read right now.
-            boolean mayOverlap = identity == null
-                    && !busy.isEmpty()
-                    && now - lastStartedAt < HEAD_START
-                    && probes.stream().noneMatch(Probe::pressed);
-            List<String> locks = identity == null ? List.of(server) : List.of(server, identity);
-            if (!mayOverlap && locks.stream().noneMatch(busy::contains)) {
-                lastStartedAt = now;
-                start(server, locks, probes);
+        if (due.isEmpty()) {
+            return;
+        }
+        List<ProbedServer> servers = new ArrayList<>(due.keySet());
+        servers.sort(Comparator.comparing(
+                server -> Objects.requireNonNull(due.get(server)).get(0), Probe.MOST_URGENT_FIRST));
+        int started = 0;
+        for (ProbedServer server : servers) {
+            List<Probe> batch = Objects.requireNonNull(due.get(server));
+            int most = batch.get(0).failing() ? MOST_AT_ONCE / 2 : MOST_AT_ONCE;
+            if (started < STARTS_PER_TICK && busy.size() < most && busy.add(server.name())) {
+                server.start(batch, threads);
+                started++;
             }
-        });
+        }
     }
 
-    private void start(String server, List<String> locks, List<Probe> due) {
-        List<Probe> batch = due.stream()
-                .sorted(Comparator.comparing((Probe probe) -> !probe.pressed())
-                        .thenComparingLong(probe -> probe.sight().triedAt()))
-                .limit(BATCH)
-                .toList();
-        busy.addAll(locks);
-        batch.forEach(Probe::scheduled);
-        (batch.get(0).failing() ? failing : healthy).execute(() -> {
-            try {
-                for (Probe probe : batch) {
-                    probe.read();
-                    ServerSight sight = probe.sight();
-                    if (sight.reading() != null) {
-                        identities.put(server, sight.reading().identity());
-                    }
-                    if (sight.refusal() == Refusal.SILENT
-                            || Thread.currentThread().isInterrupted()) {
-                        break;
-                    }
-                }
-            } finally {
-                locks.forEach(busy::remove);
-            }
-        });
+    /** A finding for each server whose latest reading failed through a fault of ours or of the driver. */
+    List<Finding> faults(Faults faults) {
+        List<Finding> findings = new ArrayList<>();
+        for (ProbedServer server : byAddress.values()) {
+            server.probes.stream()
+                    .map(Probe::fault)
+                    .filter(Objects::nonNull)
+                    .forEach(fault -> faults.note("take a reading", fault));
+            faults.take(null, server.address).ifPresent(findings::add);
+        }
+        return findings;
     }
 
+    /** Closes the sockets that it can. A driver whose sockets are out of reach is waited for until its timeout. */
     void stop() {
-        Threads.stop(healthy);
-        Threads.stop(failing);
+        Jvm.stop(threads, SideConnections.TIMEOUT.plusMillis(250));
     }
 }

@@ -1,6 +1,7 @@
 package io.github.poolguard.report;
 
 import io.github.poolguard.Finding;
+import io.github.poolguard.Incident;
 import io.github.poolguard.PoolReport;
 import io.github.poolguard.Report;
 import io.github.poolguard.Risk;
@@ -8,27 +9,31 @@ import io.github.poolguard.Severity;
 import io.github.poolguard.ShardGroup;
 import io.github.poolguard.diagnosis.Application;
 import io.github.poolguard.diagnosis.Diagnostician;
+import io.github.poolguard.diagnosis.Faults;
 import io.github.poolguard.diagnosis.OpenInViewOn;
 import io.github.poolguard.diagnosis.SettingIgnored;
 import io.github.poolguard.tracking.CodeReader;
 import io.github.poolguard.tracking.Inspector;
+import io.github.poolguard.tracking.Jvm;
 import io.github.poolguard.tracking.PoolRegistry;
-import io.github.poolguard.tracking.PoolTracker;
 import io.github.poolguard.tracking.WatchedPool;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Samples all pools and assembles their report. For the sampler's thread only. */
 final class Reporter {
@@ -36,15 +41,19 @@ final class Reporter {
     private static final int MOST_ALIKE = 5;
 
     private final PoolRegistry registry;
+    private final Jvm jvm;
     private final Settings settings;
     private final Application application;
     private final Inspector inspector;
-    private final Consumer<Throwable> faults;
+    private final Consumer<Throwable> faultLog;
+    private final Faults faults;
     private final Incidents incidents = new Incidents();
+    private final Searches searches;
     private final Probes probes;
     private final ShardGroups shards;
-    private List<PoolMonitor> monitors = List.of();
     private final long startedAt;
+
+    private List<IsolatedPool> pools = List.of();
     private List<Member> budgeted = List.of();
     private Budgets budgets = new Budgets();
     private int firstInTurn;
@@ -55,37 +64,65 @@ final class Reporter {
             Settings settings,
             Application application,
             CodeReader reader,
-            Consumer<Throwable> faults) {
+            Consumer<Throwable> faultLog) {
         this.registry = registry;
+        this.jvm = registry.jvm();
         this.settings = settings;
         this.application = application;
         this.inspector = new Inspector(reader);
-        this.faults = faults;
-        this.startedAt = registry.clock().getAsLong();
-        this.probes = new Probes(settings.console(), registry.clock());
+        this.faultLog = faultLog;
+        this.faults = new Faults(faultLog);
+        this.startedAt = jvm.now();
+        this.searches = new Searches(registry);
+        this.probes = new Probes(settings.console(), jvm);
         this.shards = new ShardGroups(settings);
     }
 
-    Probes probes() {
-        return probes;
+    /** Has the next report tell of a fault in the loop around it. */
+    void noteFault(Throwable thrown) {
+        faults.note("complete a round of sampling", thrown);
+    }
+
+    /** Ends the threads that search and probe. May be called from any thread. */
+    void stop() {
+        searches.stop();
+        probes.stop();
     }
 
     void close() {
-        monitors.forEach(PoolMonitor::close);
+        monitors().forEach(PoolMonitor::close);
+    }
+
+    private Stream<PoolMonitor> monitors() {
+        return pools.stream().flatMap(pool -> pool.monitor().stream());
+    }
+
+    void search() {
+        faults.run("look behind routers", searches::start);
+    }
+
+    void awaitFirstSearch() {
+        searches.awaitFirstRound();
+    }
+
+    void probe() {
+        faults.run("start reading the servers", () -> probes.dispatch(jvm.now()));
     }
 
     /** Takes in new pools and lets closed ones go. */
     void refreshPools() {
-        isolated(registry::search);
-        Map<WatchedPool, PoolMonitor> known = new HashMap<>();
-        monitors.forEach(monitor -> known.put(monitor.watched, monitor));
-        List<PoolMonitor> current = new ArrayList<>();
-        for (WatchedPool watched : registry.open()) {
-            isolated(() -> current.add(known.computeIfAbsent(
-                    watched, added -> new PoolMonitor(added, settings, probes, inspector, startedAt))));
-        }
-        monitors = current;
-        probes.retain(current.stream().map(PoolMonitor::probe).collect(Collectors.toSet()));
+        Map<WatchedPool, IsolatedPool> known = new HashMap<>();
+        pools.forEach(pool -> known.put(pool.watched, pool));
+        pools = registry.open().stream()
+                .map(watched -> known.computeIfAbsent(watched, this::isolated))
+                .toList();
+        pools.forEach(IsolatedPool::refresh);
+        probes.retain(monitors().map(PoolMonitor::probe).collect(Collectors.toSet()));
+    }
+
+    private IsolatedPool isolated(WatchedPool watched) {
+        return new IsolatedPool(
+                watched, () -> new PoolMonitor(watched, settings, probes, inspector, startedAt), new Faults(faultLog));
     }
 
     /** Samples every pool, and returns whether a report is needed at once. */
@@ -93,80 +130,120 @@ final class Reporter {
         inspector.renew();
         boolean urgent = false;
         // The first pool gets first call on the ration of thread samples, so the pools take turns.
-        firstInTurn = (firstInTurn + 1) % Math.max(1, monitors.size());
-        for (int i = 0; i < monitors.size(); i++) {
-            try {
-                urgent |= monitors.get((firstInTurn + i) % monitors.size())
-                        .tick(registry.clock().getAsLong());
-            } catch (RuntimeException e) {
-                faults.accept(e);
-            }
+        firstInTurn = (firstInTurn + 1) % Math.max(1, pools.size());
+        for (int i = 0; i < pools.size(); i++) {
+            urgent |= pools.get((firstInTurn + i) % pools.size()).tick(jvm);
         }
         // The first budgets are worth a report of their own, as start-up may be waiting for them.
         return urgent
                 || (awaitingServers
-                        && monitors.stream()
+                        && monitors()
                                 .noneMatch(monitor -> monitor.probe().sight().pending()));
     }
 
-    Edition report(Instant time) {
-        List<Member> members = monitors.stream().map(PoolMonitor::member).toList();
-        // Budgets change only with a reading or a size, or with the age of a stale reading.
-        if (!members.equals(budgeted) || budgets.all().stream().anyMatch(budget -> budget.staleSeconds() != null)) {
-            budgets = new Budgets(members, settings, registry.clock().getAsLong());
-            budgeted = members;
-        }
-        boolean bootPropertiesUnbound =
-                members.stream().noneMatch(member -> SettingIgnored.isBootsOwn(member.propertyPrefix()));
+    Edition report() {
+        Instant time = jvm.wallClock().instant().truncatedTo(ChronoUnit.MILLIS);
+        long now = jvm.now();
+        Map<PoolMonitor, Member> byMonitor = new LinkedHashMap<>();
+        monitors().forEach(monitor -> byMonitor.put(monitor, monitor.member()));
+        List<Member> members = List.copyOf(byMonitor.values());
+        renewBudgets(members, now);
+        awaitingServers = members.stream().anyMatch(member -> member.sight().pending());
+
+        Map<String, PoolReport> reports = new LinkedHashMap<>();
         Map<String, PoolState> states = new LinkedHashMap<>();
-        AtomicInteger replayAllowance = new AtomicInteger(PoolSizer.BORROWS_PER_REPORT);
-        for (int i = 0; i < members.size(); i++) {
-            PoolMonitor monitor = monitors.get(i);
-            Member member = members.get(i);
-            boolean main = bootPropertiesUnbound
-                    && (members.size() == 1 || member.name().equals("dataSource"));
-            isolated(() -> states.put(
-                    member.name(), monitor.examine(member, budgets, application, main, replayAllowance, time)));
-            PoolTracker tracker = monitor.watched.tracker();
-            Optional.ofNullable(tracker == null ? null : tracker.takeFault()).ifPresent(faults);
-        }
+        Set<String> blind = new HashSet<>();
         List<Finding> findings = new ArrayList<>();
-        Map<String, PoolReport> pools = new LinkedHashMap<>();
         Map<String, Integer> remarks = new HashMap<>();
-        states.forEach((name, state) -> {
-            pools.put(name, state.report());
+        examine(byMonitor, time).forEach((name, outcome) -> {
+            reports.put(name, outcome.report());
+            Optional.ofNullable(outcome.state()).ifPresent(state -> states.put(name, state));
+            if (outcome.blind()) {
+                blind.add(name);
+            }
             // The same remark about a hundred pools would bury the rest; each pool's detail still has it.
-            state.findings().stream()
+            outcome.findings().stream()
                     .filter(finding -> finding.severity() != Severity.INFO
                             || finding.connections() != null
                             || remarks.merge(finding.id(), 1, Integer::sum) <= MOST_ALIKE)
                     .forEach(findings::add);
         });
         findings.addAll(budgets.findings());
-        List<ShardGroup> groups = shards.examine(states.values(), budgets.all(), findings);
-        awaitingServers = members.stream().anyMatch(member -> member.sight().pending());
+        List<ShardGroup> groups = faults.attempt(
+                "compare the shards", () -> shards.examine(states.values(), budgets.all(), findings), List.of());
+        List<Incident> record = faults.attempt(
+                "keep the record of incidents", () -> incidents.update(states, blind, time, now), List.of());
+        faults.run("review the application", () -> findings.addAll(aboutTheApplication(members, now)));
+        faults.take(null, null).ifPresent(findings::add);
+        findings.sort(Diagnostician.WORST_FIRST);
+
+        Risk worst = reports.values().stream()
+                .map(PoolReport::risk)
+                .max(Comparator.naturalOrder())
+                .orElse(Risk.UNKNOWN);
+        Risk risk = worst == Risk.LOW && !blind.isEmpty() ? Risk.UNKNOWN : worst;
+        return new Edition(
+                new Report(
+                        risk,
+                        Summary.of(risk, findings, states.values()),
+                        time.toString(),
+                        null,
+                        List.copyOf(findings),
+                        Collections.unmodifiableMap(reports),
+                        budgets.all(),
+                        groups,
+                        record),
+                states,
+                !awaitingServers,
+                budgets);
+    }
+
+    /** Budgets change only with a reading or a size. */
+    private void renewBudgets(List<Member> members, long now) {
+        if (!members.equals(budgeted) || budgets.areProvisional()) {
+            budgeted = List.of();
+            budgets = new Budgets();
+            faults.run("work out the budgets", () -> {
+                budgets = new Budgets(members, settings, now, new Faults(faultLog));
+                budgeted = members;
+            });
+        }
+    }
+
+    private Map<String, IsolatedPool.Outcome> examine(Map<PoolMonitor, Member> members, Instant time) {
+        boolean bootPropertiesUnbound =
+                members.values().stream().noneMatch(member -> SettingIgnored.isBootsOwn(member.propertyPrefix()));
+        AtomicInteger replayAllowance = new AtomicInteger(PoolSizer.BORROWS_PER_REPORT);
+        Map<String, IsolatedPool.Outcome> outcomes = new LinkedHashMap<>();
+        for (IsolatedPool pool : pools) {
+            IsolatedPool.Outcome outcome = pool.examine((monitor, own) -> {
+                Member member = Objects.requireNonNull(members.get(monitor));
+                boolean main = bootPropertiesUnbound
+                        && (members.size() == 1 || member.name().equals("dataSource"));
+                return monitor.examine(member, budgets, application, main, replayAllowance, time, own);
+            });
+            outcomes.put(
+                    outcome.state() == null
+                            ? pool.watched.name()
+                            : outcome.state().facts().name(),
+                    outcome);
+        }
+        return outcomes;
+    }
+
+    private List<Finding> aboutTheApplication(List<Member> members, long now) {
+        List<Finding> findings = new ArrayList<>(searches.findings(now));
+        findings.addAll(probes.faults(new Faults(faultLog)));
+        if (registry.overflowed()) {
+            findings.add(Faults.unseen(
+                    "Pool Guard watches at most " + PoolRegistry.MAX_POOLS + " pools, and has left out the rest.",
+                    "Close the pools that are no longer used."));
+        }
         if (!members.isEmpty()) {
             OpenInViewOn.find(application).ifPresent(findings::add);
             SettingIgnored.unknown(unknownProperties(members)).ifPresent(findings::add);
         }
-        findings.sort(Diagnostician.WORST_FIRST);
-        Risk risk = pools.values().stream()
-                .map(PoolReport::risk)
-                .max(Comparator.naturalOrder())
-                .orElse(Risk.UNKNOWN);
-        return new Edition(
-                new Report(
-                        risk,
-                        summary(risk, findings, states.values()),
-                        time.toString(),
-                        List.copyOf(findings),
-                        Collections.unmodifiableMap(pools),
-                        budgets.all(),
-                        groups,
-                        incidents.update(states, time)),
-                states,
-                !awaitingServers,
-                budgets);
+        return findings;
     }
 
     private List<String> unknownProperties(List<Member> members) {
@@ -180,42 +257,5 @@ final class Reporter {
             }
         });
         return unknown;
-    }
-
-    private static String summary(Risk risk, List<Finding> findings, Collection<PoolState> pools) {
-        if (pools.isEmpty()) {
-            return "There is no HikariCP pool to watch; declare one as a bean, or pass it to poolGuard.watch(name, pool).";
-        }
-        if (risk.atLeast(Risk.HIGH)) {
-            PoolState worst = pools.stream()
-                    .filter(pool -> pool.report().risk() == risk)
-                    .findFirst()
-                    .orElseThrow();
-            // With nobody waiting yet, the forecast is the news.
-            return worst.findings().stream()
-                    .filter(finding -> finding.id().equals("exhaustion-forecast"))
-                    .findFirst()
-                    .orElse(Objects.requireNonNullElse(
-                            worst.cause(), worst.findings().get(0)))
-                    .summary();
-        }
-        if (!findings.isEmpty() && findings.get(0).severity() != Severity.INFO) {
-            return findings.get(0).summary();
-        }
-        if (risk == Risk.UNKNOWN) {
-            return "There has been too little traffic to judge; look again after 20 borrows.";
-        }
-        return findings.stream().anyMatch(finding -> finding.id().equals("budget-unknown"))
-                ? "No pool is short of connections, but whether they fit the server is not known; see the budget-unknown finding."
-                : "No pool is short of connections, and all fit their servers.";
-    }
-
-    /** One pool's trouble must not cost the report of the others. */
-    private void isolated(Runnable step) {
-        try {
-            step.run();
-        } catch (RuntimeException e) {
-            faults.accept(e);
-        }
     }
 }

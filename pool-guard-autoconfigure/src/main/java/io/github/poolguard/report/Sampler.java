@@ -1,49 +1,59 @@
 package io.github.poolguard.report;
 
-import io.github.poolguard.diagnosis.Application;
-import io.github.poolguard.tracking.CodeReader;
+import io.github.poolguard.tracking.Jvm;
 import io.github.poolguard.tracking.PoolRegistry;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Consumer;
-import org.apache.commons.logging.Log;
-import org.apache.commons.logging.LogFactory;
+import org.jspecify.annotations.Nullable;
 
-/** The background loop of one run of the application: ten samples and one report a second. */
+/** The background loop of one run of the application: ten samples and one report a second. Nothing that is thrown ends it. */
 final class Sampler {
 
-    private static final Log LOG = LogFactory.getLog(Sampler.class);
     private static final long TICK = 100_000_000L;
     private static final long REPORT = 1_000_000_000L;
-    private static final long FAULT_LOG_PAUSE = 600 * REPORT;
+
+    /** A report may be late by a long garbage collection without being called stale. */
+    private static final long STALE = 5 * REPORT;
 
     private final PoolRegistry registry;
+    private final Jvm jvm;
     private final Reporter reporter;
     private final Consumer<Edition> publisher;
-    private final Thread thread = Threads.daemon("sampler", this::loop);
     private final AtomicBoolean poolsChanged = new AtomicBoolean(true);
     private final AtomicBoolean hurried = new AtomicBoolean();
-    private volatile boolean running = true;
-    private long reportedAt;
-    private long faultLoggedAt = -FAULT_LOG_PAUSE;
 
-    Sampler(
-            PoolRegistry registry,
-            Settings settings,
-            Application application,
-            CodeReader reader,
-            Consumer<Edition> publisher) {
+    private volatile @Nullable Thread thread;
+    private volatile boolean running = true;
+    private volatile @Nullable Throwable lastFault;
+
+    /** When the last report was published, or the first became due; 0 while there is no pool to report on. */
+    private volatile long renewedAt;
+
+    private long triedAt;
+    private boolean reported;
+
+    Sampler(PoolRegistry registry, Reporter reporter, Consumer<Edition> publisher) {
         this.registry = registry;
-        this.reporter = new Reporter(registry, settings, application, reader, this::logFault);
+        this.jvm = registry.jvm();
+        this.reporter = reporter;
         this.publisher = publisher;
     }
 
     /** Opens the books at once. The first report and probe load many classes, so they let start-up have a second to end. */
     void start() {
-        round(registry.isEmpty());
+        try {
+            reporter.search();
+            reporter.refreshPools();
+            reporter.tick();
+            if (registry.isEmpty()) {
+                publisher.accept(reporter.report());
+            }
+        } catch (Throwable thrown) {
+            lastFault = thrown;
+        }
         registry.onAdded(this::poolAdded);
         if (!registry.isEmpty()) {
             poolAdded();
@@ -53,14 +63,42 @@ final class Sampler {
     /** With no pool there is no thread. */
     private synchronized void poolAdded() {
         poolsChanged.set(true);
-        if (running && thread.getState() == Thread.State.NEW) {
-            thread.start();
+        if (renewedAt == 0) {
+            renewedAt = jvm.now();
         }
+        ensureThread();
+    }
+
+    /** If the JVM can start no thread now, the next reader of the report tries again. */
+    synchronized void ensureThread() {
+        Thread present = thread;
+        if (running && renewedAt != 0 && (present == null || !present.isAlive())) {
+            try {
+                Thread next = jvm.thread("sampler", this::survive);
+                next.start();
+                thread = next;
+            } catch (Throwable thrown) {
+                lastFault = thrown;
+            }
+        }
+    }
+
+    /** The age of the last report if it is overdue, and otherwise 0. */
+    long staleSeconds() {
+        long since = renewedAt;
+        long age = since == 0 ? 0 : jvm.now() - since;
+        return age < STALE ? 0 : age / REPORT;
+    }
+
+    @Nullable
+    Throwable lastFault() {
+        return lastFault;
     }
 
     /** Asks for a report now. */
     void hurry() {
         hurried.set(true);
+        ensureThread();
         LockSupport.unpark(thread);
     }
 
@@ -68,53 +106,65 @@ final class Sampler {
         synchronized (this) {
             running = false;
         }
-        LockSupport.unpark(thread);
-        try {
-            thread.join(1000);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
+        Thread last = thread;
+        if (last != null) {
+            LockSupport.unpark(last);
+            try {
+                last.join(1000);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+            }
         }
-        reporter.probes().stop();
+        reporter.stop();
     }
 
-    private void loop() {
-        long begunAt = registry.clock().getAsLong();
-        reportedAt = begunAt;
+    /** The handler does nothing that needs memory, and stands outside the loop that the JVM compiles, where a full heap can skip it. */
+    private void survive() {
         while (running) {
-            if (reportedAt != begunAt) {
-                reporter.probes().dispatch(registry.clock().getAsLong());
-            }
-            // Jittered, so that samples do not fall in step with periodic work.
-            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(TICK * 8 / 10, TICK * 12 / 10));
-            if (running && !Thread.interrupted()) {
-                round(hurried.getAndSet(false) || registry.clock().getAsLong() - reportedAt >= REPORT - TICK / 2);
+            try {
+                loop();
+            } catch (Throwable thrown) {
+                lastFault = thrown;
+                LockSupport.parkNanos(TICK);
             }
         }
         reporter.close();
     }
 
-    private void round(boolean report) {
-        try {
-            if (poolsChanged.getAndSet(false) || report) {
-                reporter.refreshPools();
+    private void loop() {
+        if (triedAt == 0) {
+            triedAt = jvm.now();
+        }
+        while (running) {
+            // An interrupt would end every pause at once.
+            Thread.interrupted();
+            // Jittered, so that samples do not fall in step with periodic work.
+            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(TICK * 8 / 10, TICK * 12 / 10));
+            if (running) {
+                round(hurried.getAndSet(false) || jvm.now() - triedAt >= REPORT - TICK / 2);
             }
-            boolean urgent = reporter.tick();
-            if (report || (urgent && thread.isAlive())) {
-                reportedAt = registry.clock().getAsLong();
-                publisher.accept(reporter.report(Instant.now().truncatedTo(ChronoUnit.MILLIS)));
-            }
-        } catch (RuntimeException | LinkageError | VirtualMachineError e) {
-            logFault(e);
         }
     }
 
-    private void logFault(Throwable fault) {
-        long now = registry.clock().getAsLong();
-        if (now - faultLoggedAt >= FAULT_LOG_PAUSE) {
-            faultLoggedAt = now;
-            LOG.warn(
-                    "Pool Guard met a fault of its own. The application is not affected, but the report may be incomplete.",
-                    fault);
+    private void round(boolean due) {
+        if (due) {
+            triedAt = jvm.now();
+            reporter.awaitFirstSearch();
+        }
+        if (poolsChanged.getAndSet(false) || due) {
+            reporter.refreshPools();
+        }
+        if (reporter.tick() || due) {
+            triedAt = jvm.now();
+            Optional.ofNullable(lastFault).ifPresent(reporter::noteFault);
+            publisher.accept(reporter.report());
+            renewedAt = jvm.now();
+            lastFault = null;
+            reported = true;
+            reporter.search();
+        }
+        if (reported) {
+            reporter.probe();
         }
     }
 }

@@ -6,6 +6,7 @@ import io.github.poolguard.budget.Fleet;
 import io.github.poolguard.diagnosis.ServerSight;
 import io.github.poolguard.server.PoolerReading;
 import io.github.poolguard.server.ServerReading;
+import io.github.poolguard.tracking.SafeText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -83,14 +84,24 @@ final class ServerClaims {
         ServerReading.Limit limit = reading.limits().stream()
                 .filter(each -> each.scope() == scope)
                 .findFirst()
-                .orElseThrow();
+                .orElse(null);
         Integer configured = scope == Budget.Scope.SERVER ? fleet.maxConnections() : null;
+        String serverId = Integer.toHexString(reading.identity().hashCode());
+        if (limit == null) {
+            return new Claim.Limit(
+                    serverId,
+                    configured,
+                    0,
+                    null,
+                    null,
+                    configured == null ? "the server states no connection limit" : null);
+        }
         // A configured limit can claim less of a shared server, but never more than the server gives.
         int usable = Math.min(limit.maximum() - limit.reserved(), configured == null ? Integer.MAX_VALUE : configured);
         boolean lowered = usable < limit.maximum() - limit.reserved();
         List<ServerReading.Clients> clients = reading.clientsUnder(scope);
         return new Claim.Limit(
-                Integer.toHexString(reading.identity().hashCode()),
+                serverId,
                 lowered ? usable : limit.maximum(),
                 lowered ? 0 : limit.reserved(),
                 clients.isEmpty() && !reading.unknown().isEmpty() ? null : connected(clients),
@@ -167,7 +178,7 @@ final class ServerClaims {
                 claims.add(new Claim(
                         address,
                         Budget.Scope.POOLER,
-                        "pool_size of " + pair.pair(),
+                        "pool_size of " + SafeText.label(pair.pair()),
                         new Claim.Limit(
                                 null, poolers * pair.serverPoolSize(), 0, connected(pair.clients()), null, null),
                         Member.size(users),
@@ -185,8 +196,10 @@ final class ServerClaims {
 
     private static Map<String, Integer> connected(List<ServerReading.Clients> clients) {
         Map<String, Integer> all = new TreeMap<>();
-        clients.forEach(each ->
-                all.merge(each.application().isEmpty() ? "(unnamed)" : each.application(), each.count(), Integer::sum));
+        clients.forEach(each -> all.merge(
+                each.application().isEmpty() ? "(unnamed)" : SafeText.label(each.application()),
+                each.count(),
+                Integer::sum));
         Map<String, Integer> largest = new LinkedHashMap<>();
         all.entrySet().stream()
                 .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())

@@ -1,6 +1,7 @@
 package io.github.poolguard.report;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.github.poolguard.PoolGuard;
 import io.github.poolguard.diagnosis.ServerSight;
 import io.github.poolguard.server.MySqlReader;
 import io.github.poolguard.server.PgBouncerReader;
@@ -9,46 +10,64 @@ import io.github.poolguard.server.PostgresReader;
 import io.github.poolguard.server.ServerReading;
 import io.github.poolguard.tracking.BackendIds;
 import io.github.poolguard.tracking.Dialect;
+import io.github.poolguard.tracking.Gauges;
+import io.github.poolguard.tracking.Login;
 import io.github.poolguard.tracking.PoolerConsole;
 import io.github.poolguard.tracking.Refusal;
+import io.github.poolguard.tracking.SafeText;
 import io.github.poolguard.tracking.SideConnections;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.function.LongSupplier;
+import java.util.Objects;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import org.apache.commons.logging.Log;
+import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 
 /** One attempt to read a pool's server, and its pooler if there is one. Blocks; holds one connection at a time. */
 final class Visit {
 
+    private static final Log LOG = LogFactory.getLog(PoolGuard.class);
+
+    private final Probe probe;
+    private final ProbedServer server;
     private final HikariDataSource pool;
     private final Dialect dialect;
     private final @Nullable PoolerConsole console;
-    private final LongSupplier clock;
+    private final Consumer<RejectedLogins.Account> accountUsed;
 
     private @Nullable ServerReading reading;
     private long readAt;
     private @Nullable PoolerReading pooler;
     private @Nullable Refusal refusal;
     private @Nullable String problem;
+    private @Nullable Throwable fault;
+    private volatile boolean connected;
 
-    Visit(HikariDataSource pool, Dialect dialect, @Nullable PoolerConsole console, LongSupplier clock) {
+    Visit(
+            Probe probe,
+            ProbedServer server,
+            HikariDataSource pool,
+            Dialect dialect,
+            @Nullable PoolerConsole console,
+            Consumer<RejectedLogins.Account> accountUsed) {
+        this.probe = probe;
+        this.server = server;
         this.pool = pool;
         this.dialect = dialect;
-        this.console = dialect == Dialect.POSTGRESQL ? console : null;
-        this.clock = clock;
+        this.console = console;
+        this.accountUsed = accountUsed;
     }
 
-    ServerSight after(ServerSight last, boolean pressed) {
+    ServerSight after(ServerSight last, boolean pressed) throws InterruptedException {
         reading = last.reading();
         readAt = last.readAt();
         if (last.proxied()) {
             readConsole();
         }
-        if (pooler != null && pooler.full()) {
-            // The probe would only join the queue.
-            problem = "PgBouncer has no server connection to spare for the probe";
-            refusal = pooler.serversOpen() == 0 && pooler.longestWaitSeconds() >= 2 ? Refusal.UNREACHABLE : null;
-        } else {
+        if (!staysOut()) {
             readServer(pressed);
         }
         // The console's password goes only to an address that has behaved like a pooler.
@@ -61,43 +80,112 @@ final class Visit {
         if (pooler != null && refusal == Refusal.SILENT) {
             refusal = null;
         }
-        return new ServerSight(true, reading, readAt, pooler, refusal, problem, clock.getAsLong());
+        return new ServerSight(true, reading, readAt, pooler, refusal, problem, server.jvm.now());
     }
 
-    private void readServer(boolean pressed) {
-        boolean connected = false;
-        try (Connection connection = SideConnections.open(pool, dialect)) {
-            connected = true;
-            long id = BackendIds.of(connection);
-            reading = dialect == Dialect.POSTGRESQL
-                    ? new PostgresReader(connection, clock).read(id, pressed)
-                    : new MySqlReader(connection, clock).read(id, pressed);
-            readAt = clock.getAsLong();
-        } catch (SQLException e) {
-            Refusal cause = Refusal.of(e);
-            boolean denied = connected
-                    && cause != Refusal.SILENT
-                    && !String.valueOf(e.getSQLState()).matches("08...|57P..");
-            refusal = denied ? null : cause;
-            problem = denied
-                    ? "the server denied the probe's query (SQLState " + e.getSQLState() + ")"
-                    : cause.description();
-        } catch (RuntimeException | LinkageError e) {
-            problem = "the probe failed with " + e.getClass().getName();
+    @Nullable
+    Throwable fault() {
+        return fault;
+    }
+
+    static String faulted(Throwable thrown) {
+        return "the probe failed with " + thrown.getClass().getName();
+    }
+
+    /** Whether a connection would harm the application or could not be given up. The pool's own experience then stands in. */
+    private boolean staysOut() {
+        long now = server.jvm.now();
+        Refusal limit = server.limitReached(probe, now);
+        Refusal ofPool = probe.needs.refusal(now);
+        if (pooler != null && pooler.full()) {
+            problem = "PgBouncer has no server connection to spare for the probe";
+            refusal = pooler.serversOpen() == 0 && pooler.longestWaitSeconds() >= 2 ? Refusal.UNREACHABLE : null;
+        } else if (limit != null || ofPool == Refusal.CREDENTIALS) {
+            refusal = limit != null ? limit : Refusal.CREDENTIALS;
+            problem = refusal.description();
+        } else if (server.poolsAreOpening(now)) {
+            problem = "the pools keep opening connections, and the probe gives way to them";
+        } else if (Gauges.of(pool).total() == 0 && !SideConnections.canSetTimeouts(pool)) {
+            refusal = ofPool;
+            problem =
+                    "the pool's DataSource object takes no timeout from the probe, which so waits until the pool has a connection";
+        } else {
+            return false;
+        }
+        debug("the server", String.valueOf(problem));
+        return true;
+    }
+
+    private void readServer(boolean pressed) throws InterruptedException {
+        try {
+            reading = server.connections.use(this::logIn, connection -> {
+                connected = true;
+                long id = BackendIds.of(connection);
+                return dialect == Dialect.POSTGRESQL
+                        ? new PostgresReader(connection, server.jvm.clock()).read(id, pressed)
+                        : new MySqlReader(connection, server.jvm.clock()).read(id, pressed);
+            });
+            readAt = server.jvm.now();
+        } catch (TimeoutException e) {
+            refusal = Refusal.SILENT;
+            problem = refusal.description();
+            debug("the server", problem);
+        } catch (ExecutionException e) {
+            Throwable cause = Objects.requireNonNull(e.getCause());
+            explain(cause);
+            debug("the server", problem + ": " + SafeText.kindOf(cause));
         }
     }
 
-    private void readConsole() {
+    private Connection logIn() throws Exception {
+        Login login = SideConnections.login(pool, dialect);
+        RejectedLogins.Account account = new RejectedLogins.Account(server.name(), login.account());
+        accountUsed.accept(account);
+        return server.logins.open(account, login);
+    }
+
+    private void explain(Throwable failure) {
+        if (failure instanceof RejectedLogins.Withheld) {
+            refusal = probe.needs.refusal(server.jvm.now());
+            problem =
+                    "the server rejected the probe's login, and its credentials are not tried again until they change or the pool connects";
+        } else if (failure instanceof SQLException sql) {
+            Refusal cause = Refusal.of(sql);
+            boolean denied = connected
+                    && cause != Refusal.SILENT
+                    && !SafeText.sqlState(sql).matches("08...|57P..");
+            refusal = denied ? null : cause;
+            problem = denied
+                    ? "the server denied the probe's query (SQLState " + SafeText.sqlState(sql) + ")"
+                    : cause.description();
+        } else {
+            fault = failure;
+            problem = faulted(failure);
+        }
+    }
+
+    private void readConsole() throws InterruptedException {
         if (console == null) {
             return;
         }
-        try (Connection connection = console.open(pool)) {
-            pooler = new PgBouncerReader(connection).read(PoolerConsole.database(pool), PoolerConsole.user(pool));
-        } catch (SQLException | RuntimeException e) {
+        Login login = console.login(pool);
+        try {
+            pooler = server.connections.use(
+                    () -> server.logins.open(new RejectedLogins.Account(server.address, login.account()), login),
+                    connection -> new PgBouncerReader(connection)
+                            .read(PoolerConsole.database(pool), PoolerConsole.user(pool)));
+        } catch (ExecutionException | TimeoutException e) {
+            debug("PgBouncer's console", SafeText.kindOf(Objects.requireNonNullElse(e.getCause(), e)));
             if (problem == null) {
                 problem =
                         "PgBouncer's console could not be read; check that poolguard.pgbouncer.username is in stats_users, and its password";
             }
+        }
+    }
+
+    private void debug(String what, String why) {
+        if (LOG.isDebugEnabled()) {
+            LOG.debug("The probe did not read " + what + " at " + server.address + ": " + why);
         }
     }
 }

@@ -23,6 +23,7 @@ public final class MySqlReader {
     /** InnoDB renews its transaction tables only after 100 ms in which nobody has read them. */
     private static final long PAUSE_NANOS = 110_000_000;
 
+    private static final String NO_MOST_ERRORS = "4294967295";
     private static final Pattern SEES_ALL = Pattern.compile("(PROCESS|ALL PRIVILEGES).* ON \\*\\.\\*");
     private static final Pattern TAKES_ROW_LOCKS =
             Pattern.compile("(?is)\\b(update|delete|insert|replace|call|for\\s+share|lock\\s+in\\s+share)\\b");
@@ -110,10 +111,23 @@ public final class MySqlReader {
                 clients,
                 Queries.number(settings, "idle_timeout"),
                 false,
+                locksAccount(mariaDb),
                 contention,
                 List.of(),
                 figures,
                 List.copyOf(unknown));
+    }
+
+    private boolean locksAccount(boolean mariaDb) throws SQLException {
+        if (mariaDb) {
+            return pairs("show global variables where variable_name = 'max_password_errors'").values().stream()
+                    .anyMatch(most -> !most.equals(NO_MOST_ERRORS));
+        }
+        return queries.ifAllowed(
+                        "show create user current_user()",
+                        row -> Queries.text(row, 1).contains("FAILED_LOGIN_ATTEMPTS"))
+                .orElse(List.of())
+                .contains(true);
     }
 
     private Map<String, String> pairs(String sql) throws SQLException {

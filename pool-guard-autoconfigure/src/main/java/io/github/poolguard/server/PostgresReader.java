@@ -119,6 +119,7 @@ public final class PostgresReader {
                 clients,
                 Double.parseDouble(settings.getOrDefault("idle_timeout", "0")),
                 Queries.number(settings, "endless") == 1,
+                false,
                 contention,
                 topStatements(),
                 Map.of(),

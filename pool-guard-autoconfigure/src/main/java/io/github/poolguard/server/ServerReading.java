@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param connected all client sessions but the probe's
  * @param idleTimeoutSeconds after which the server cuts an idle session; 0 for never
  * @param endlessTransactions whether an abandoned transaction would live for ever
+ * @param locksAccount whether failed logins would lock the account
  * @param contention present only for a reading under pressure
  * @param topStatements by total time, not yet masked
  * @param unknown what the role may not see, and the grant that would show it
@@ -31,6 +32,7 @@ public record ServerReading(
         List<Clients> clients,
         double idleTimeoutSeconds,
         boolean endlessTransactions,
+        boolean locksAccount,
         @Nullable Contention contention,
         List<TopStatement> topStatements,
         Map<String, Object> figures,

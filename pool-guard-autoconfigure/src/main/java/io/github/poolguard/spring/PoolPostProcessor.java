@@ -1,11 +1,16 @@
 package io.github.poolguard.spring;
 
 import com.zaxxer.hikari.HikariDataSource;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 import org.springframework.aop.scope.ScopedObject;
 import org.springframework.aop.scope.ScopedProxyUtils;
+import org.springframework.beans.factory.BeanFactory;
 import org.springframework.beans.factory.InitializingBean;
+import org.springframework.beans.factory.SmartInitializingSingleton;
+import org.springframework.beans.factory.config.ConfigurableBeanFactory;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.beans.factory.config.SmartInstantiationAwareBeanPostProcessor;
 import org.springframework.beans.factory.support.RootBeanDefinition;
@@ -14,10 +19,13 @@ import org.springframework.core.Ordered;
 import org.springframework.core.annotation.AnnotatedElementUtils;
 
 /** Guards every Hikari pool bean. */
-public final class PoolPostProcessor implements SmartInstantiationAwareBeanPostProcessor, InitializingBean, Ordered {
+public final class PoolPostProcessor
+        implements SmartInstantiationAwareBeanPostProcessor, InitializingBean, SmartInitializingSingleton, Ordered {
 
     private final PoolProxies proxies;
     private final ConfigurableListableBeanFactory beans;
+    private final Set<String> injectedEarly = ConcurrentHashMap.newKeySet();
+    private final Set<String> seen = ConcurrentHashMap.newKeySet();
 
     public PoolPostProcessor(PoolProxies proxies, ConfigurableListableBeanFactory beans) {
         this.proxies = proxies;
@@ -45,6 +53,36 @@ public final class PoolPostProcessor implements SmartInstantiationAwareBeanPostP
                 : beanClass;
     }
 
+    /** Spring refuses to start if a bean that is part of a circle is replaced afterwards. */
+    @Override
+    public Object getEarlyBeanReference(Object bean, String beanName) {
+        if (bean instanceof HikariDataSource) {
+            injectedEarly.add(beanName);
+        }
+        return bean;
+    }
+
+    /** Takes in the pools that never came here: those of parent contexts, and those made before this post-processor. */
+    @Override
+    public void afterSingletonsInstantiated() {
+        for (BeanFactory each = beans;
+                each instanceof ConfigurableBeanFactory factory;
+                each = factory.getParentBeanFactory()) {
+            for (String name : factory.getSingletonNames()) {
+                if (factory.getSingleton(name) instanceof DataSource source
+                        && !(source instanceof ScopedObject)
+                        && !(factory == beans && seen.contains(name))) {
+                    proxies.readGauges(
+                            name,
+                            source,
+                            factory == beans
+                                    ? "it was made before Pool Guard could wrap it"
+                                    : "it is in a parent context that Pool Guard is not configured in");
+                }
+            }
+        }
+    }
+
     @Override
     public Object postProcessAfterInitialization(Object bean, String beanName) {
         // A scoped proxy is no pool; its target comes here by itself.
@@ -53,10 +91,11 @@ public final class PoolPostProcessor implements SmartInstantiationAwareBeanPostP
         }
         String name =
                 ScopedProxyUtils.isScopedTarget(beanName) ? ScopedProxyUtils.getOriginalBeanName(beanName) : beanName;
-        if (bean instanceof HikariDataSource pool) {
+        seen.add(beanName);
+        if (bean instanceof HikariDataSource pool && !injectedEarly.contains(beanName)) {
             return proxies.guard(name, pool, propertyPrefix(beanName));
         }
-        proxies.searchBehind(name, bean);
+        proxies.readGauges(name, bean, "it is part of a circular reference");
         return bean;
     }
 

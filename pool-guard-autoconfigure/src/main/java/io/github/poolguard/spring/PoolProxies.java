@@ -5,25 +5,24 @@ import io.github.poolguard.tracking.Borrowers;
 import io.github.poolguard.tracking.ConnectionTag;
 import io.github.poolguard.tracking.PoolRegistry;
 import io.github.poolguard.tracking.PoolTracker;
+import io.github.poolguard.tracking.SafeText;
 import io.github.poolguard.tracking.WatchedPool;
-import java.lang.reflect.Method;
-import java.lang.reflect.Modifier;
-import java.sql.Connection;
-import java.util.Arrays;
+import java.util.function.Supplier;
 import org.aopalliance.intercept.MethodInterceptor;
 import org.aopalliance.intercept.MethodInvocation;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
+import org.springframework.aop.framework.Advised;
+import org.springframework.aop.framework.AopProxyUtils;
 import org.springframework.aop.framework.ProxyFactory;
+import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.support.DefaultIntroductionAdvisor;
 import org.springframework.aop.support.DelegatingIntroductionInterceptor;
-import org.springframework.aop.support.NameMatchMethodPointcutAdvisor;
 import org.springframework.aot.AotDetector;
 import org.springframework.context.aot.AbstractAotProcessor;
 import org.springframework.core.SpringProperties;
 import org.springframework.util.ClassUtils;
-import org.springframework.util.ReflectionUtils;
 
 /**
  * Guards pools with a Spring AOP class proxy: the one kind of wrapper that keeps injection by concrete type, closing at
@@ -38,6 +37,9 @@ public final class PoolProxies {
     private static final boolean JDBC_SUPPORT = ClassUtils.isPresent(
             "org.springframework.jdbc.datasource.DelegatingDataSource", PoolProxies.class.getClassLoader());
 
+    static final String NO_BEAN =
+            "it is no bean; declare it as one, or use the pool that poolGuard.watch(name, pool) returns";
+
     private final PoolRegistry registry;
     private final Borrowers borrowers;
     private final @Nullable ConnectionTag tag;
@@ -48,33 +50,47 @@ public final class PoolProxies {
         this.borrowers = borrowers;
     }
 
-    /** Returns the pool to use. Idempotent; a pool that cannot be guarded is returned as it is. */
-    public synchronized HikariDataSource guard(String name, HikariDataSource pool, @Nullable String propertyPrefix) {
+    /** Returns the pool to use. Idempotent; a pool that cannot be guarded is returned as it is, and read by its gauges. */
+    public synchronized HikariDataSource guard(String name, HikariDataSource given, @Nullable String propertyPrefix) {
+        HikariDataSource pool = behindProxies(given);
         WatchedPool known = registry.find(pool);
         if (known != null && known.tracker() != null) {
-            return known.guarded();
+            return given == pool ? known.guarded() : given;
         }
-        if (tag != null) {
-            tag.applyTo(pool);
-        }
-        WatchedPool watched = new WatchedPool(pool, pool, null, propertyPrefix);
-        if (canProxy(pool.getClass())) {
-            try {
-                PoolTracker tracker = new PoolTracker(pool, borrowers, registry.clock());
-                watched = new WatchedPool(pool, proxy(pool, tracker), tracker, propertyPrefix);
-            } catch (RuntimeException | LinkageError e) {
-                LOG.warn(
-                        "Pool Guard cannot wrap pool '" + PoolRegistry.safeName(name)
-                                + "', and will read only its gauges",
-                        e);
+        WatchedPool watched;
+        try {
+            if (tag != null) {
+                tag.applyTo(pool);
             }
+            watched = wrap(given, pool, propertyPrefix);
+        } catch (RuntimeException | LinkageError e) {
+            LOG.debug("Pool Guard cannot wrap pool '" + PoolRegistry.safeName(name) + "'", SafeText.withoutMessages(e));
+            watched = WatchedPool.byGauges(pool, propertyPrefix, "wrapping it failed with " + SafeText.kindOf(e));
         }
         if (!registry.add(name, watched)) {
-            LOG.warn("Pool Guard watches at most " + PoolRegistry.MAX_POOLS + " pools, and leaves out '"
-                    + PoolRegistry.safeName(name) + "'");
-            return pool;
+            return given;
         }
-        return watched.guarded();
+        return watched.tracker() == null ? given : watched.guarded();
+    }
+
+    private WatchedPool wrap(HikariDataSource given, HikariDataSource pool, @Nullable String propertyPrefix) {
+        PoolTracker tracker = new PoolTracker(pool, borrowers, registry.jvm().clock());
+        if (AopUtils.isAopProxy(given)) {
+            // Spring Cloud looks through one proxy only. Behind two it would not know the pool, and close it on a
+            // refresh.
+            if (given instanceof Advised advised && !advised.isFrozen() && !AopUtils.isAopProxy(pool)) {
+                advised.addAdvice(new PoolInterceptor(pool, tracker));
+                return WatchedPool.tracked(pool, given, tracker, propertyPrefix);
+            }
+            return WatchedPool.byGauges(pool, propertyPrefix, "it is behind a proxy that takes no further advice");
+        }
+        return Subclasses.obstacle(pool.getClass())
+                .map(obstacle -> WatchedPool.byGauges(pool, propertyPrefix, obstacle))
+                .orElseGet(() -> WatchedPool.tracked(pool, proxy(pool, tracker), tracker, propertyPrefix));
+    }
+
+    private static HikariDataSource behindProxies(HikariDataSource given) {
+        return AopProxyUtils.getSingletonTarget(given) instanceof HikariDataSource target ? target : given;
     }
 
     /**
@@ -86,62 +102,50 @@ public final class PoolProxies {
         if (AotDetector.useGeneratedArtifacts() || SpringProperties.getFlag(AbstractAotProcessor.AOT_PROCESSING)) {
             return;
         }
-        Thread thread = new Thread(null, this::prepare, "poolguard-prepare", 0, false);
-        thread.setDaemon(true);
-        thread.start();
-    }
-
-    private void prepare() {
         try {
-            standIn();
-        } catch (RuntimeException | LinkageError e) {
-            LOG.debug("The pool's proxy class will be generated when it is needed", e);
+            registry.jvm().thread("prepare", this::standIn).start();
+        } catch (OutOfMemoryError noThread) {
+            LOG.debug("The pool's proxy class will be generated when it is needed");
         }
     }
 
     /** The proxy of a pool that is never started. */
     HikariDataSource standIn() {
         HikariDataSource unused = new HikariDataSource();
-        return proxy(unused, new PoolTracker(unused, borrowers, registry.clock()));
+        return proxy(unused, new PoolTracker(unused, borrowers, registry.jvm().clock()));
     }
 
     private static HikariDataSource proxy(HikariDataSource pool, PoolTracker tracker) {
-        ProxyFactory factory = factory(pool.getClass(), new Interceptor(tracker));
+        PoolInterceptor interceptor = new PoolInterceptor(pool, tracker);
+        ProxyFactory factory = factory(pool.getClass(), interceptor);
         if (SHARDING_SPHERE) {
             UrlProperty url = pool::getJdbcUrl;
             factory.addAdvisor(new DefaultIntroductionAdvisor(new DelegatingIntroductionInterceptor(url)));
         }
         factory.setTarget(pool);
-        return (HikariDataSource) factory.getProxy(pool.getClass().getClassLoader());
+        HikariDataSource proxy =
+                (HikariDataSource) factory.getProxy(pool.getClass().getClassLoader());
+        interceptor.mirrorFieldsOn(proxy);
+        return proxy;
     }
 
-    /** Reads the gauges of whatever pools stand behind a router or a wrapper, now or later. */
-    void searchBehind(String name, Object bean) {
-        if (JDBC_SUPPORT && PoolFinder.mayHidePools(bean)) {
-            registry.addSearch(name, () -> PoolFinder.find(name, bean, this::readGauges));
+    /** Reads the gauges of a pool that cannot be replaced, or of those that stand behind a router or a wrapper, now or later. */
+    void readGauges(String name, Object bean, String reason) {
+        if (bean instanceof HikariDataSource pool) {
+            addUnlessKnown(() -> name, behindProxies(pool), reason);
+        } else if (JDBC_SUPPORT && PoolFinder.mayHidePools(bean)) {
+            registry.addSearch(name, new PoolFinder(name, bean, (found, pool) -> addUnlessKnown(found, pool, NO_BEAN)));
         }
     }
 
-    private synchronized void readGauges(String name, HikariDataSource pool) {
-        if (!pool.isClosed() && registry.find(pool) == null) {
-            registry.add(name, new WatchedPool(pool, pool, null, null));
+    private synchronized void addUnlessKnown(Supplier<String> name, HikariDataSource pool, String reason) {
+        if (registry.find(pool) == null && !pool.isClosed()) {
+            registry.add(name.get(), WatchedPool.byGauges(pool, null, reason));
         }
-    }
-
-    /** A final method would run on the proxy's own empty fields. */
-    private static boolean canProxy(Class<?> type) {
-        return !Modifier.isFinal(type.getModifiers())
-                && (type == HikariDataSource.class
-                        || Arrays.stream(ReflectionUtils.getAllDeclaredMethods(ClassUtils.getUserClass(type)))
-                                .filter(method -> !method.getDeclaringClass().isAssignableFrom(HikariDataSource.class))
-                                .mapToInt(Method::getModifiers)
-                                .noneMatch(modifiers -> Modifier.isFinal(modifiers)
-                                        && !Modifier.isStatic(modifiers)
-                                        && !Modifier.isPrivate(modifiers)));
     }
 
     static Class<?> proxyClass(Class<?> type) {
-        if (!canProxy(type)) {
+        if (Subclasses.obstacle(ClassUtils.getUserClass(type)).isPresent()) {
             return type;
         }
         return factory(type, MethodInvocation::proceed).getProxyClass(type.getClassLoader());
@@ -149,28 +153,11 @@ public final class PoolProxies {
 
     /** Never frozen: a frozen class binds advice by method order, which can differ from the JVM that did the AOT build. */
     private static ProxyFactory factory(Class<?> type, MethodInterceptor interceptor) {
-        NameMatchMethodPointcutAdvisor advisor = new NameMatchMethodPointcutAdvisor(interceptor);
-        advisor.setMappedNames("getConnection", "evictConnection");
+
         ProxyFactory factory = new ProxyFactory();
         factory.setTargetClass(type);
         factory.setProxyTargetClass(true);
-        factory.addAdvisor(advisor);
+        factory.addAdvice(interceptor);
         return factory;
-    }
-
-    private record Interceptor(PoolTracker tracker) implements MethodInterceptor {
-
-        @Override
-        public @Nullable Object invoke(MethodInvocation call) throws Throwable {
-            @Nullable Object[] arguments = call.getArguments();
-            if (arguments.length == 0) {
-                return tracker.borrow();
-            }
-            if (arguments.length == 1 && arguments[0] instanceof Connection connection) {
-                tracker.evict(connection);
-                return null;
-            }
-            return call.proceed();
-        }
     }
 }

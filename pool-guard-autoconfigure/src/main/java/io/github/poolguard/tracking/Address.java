@@ -19,6 +19,15 @@ public record Address(Dialect dialect, String server) {
             Pattern.compile("^jdbc:((?:h2|hsqldb|derby|sqlite):[\\w:./~-]*+)(?:[;?]|$)");
     private static final Pattern HOST = Pattern.compile("(?:[\\w.-]+|\\[[0-9a-f:]+\\])(:\\d{1,5})?");
 
+    /** What follows the hosts when it is plainly a database and parameters. */
+    private static final Pattern PARAMETERS = Pattern.compile("(?:/[\\w.%$-]*+)?[?;:][\\w.-]++=");
+
+    private static final Pattern ANY_PARAMETER = Pattern.compile("[?;&(:,][\\w. -]++=");
+    private static final Pattern USER = Pattern.compile("[\\w.%+-]++[:@]");
+
+    /** An '@' that may end a password and begin the hosts. Azure's user names have one that does not. */
+    private static final Pattern BEFORE_HOST = Pattern.compile("(?<![?&]user=[\\w.-]{1,64})@[^&@/?]*+(?:[/?]|$)");
+
     public static Address of(HikariConfig pool, String poolName) {
         return of(SideConnections.url(pool), poolName);
     }
@@ -37,19 +46,45 @@ public record Address(Dialect dialect, String server) {
         if (url.startsWith("jdbc:postgresql:") && !url.startsWith("jdbc:postgresql://")) {
             return new Address(dialect, "localhost" + port);
         }
-        String hosts = url.startsWith("//", scheme.length()) || url.startsWith("@//", scheme.length())
-                ? hosts(url.substring(url.indexOf("//") + 2), port)
-                : null;
+        boolean hasHosts = scheme.endsWith(":")
+                && (url.startsWith("//", scheme.length()) || url.startsWith("@//", scheme.length()));
+        String hosts = hasHosts ? hosts(url.substring(url.indexOf("//") + 2), dialect, port) : null;
         Matcher product = PRODUCT.matcher(url);
         return new Address(
                 dialect, hosts != null ? hosts : (product.find() ? product.group(1) : "database") + ":" + poolName);
     }
 
-    /** Accepts only what is plainly a list of hosts, since anything else may be a password. */
-    private static @Nullable String hosts(String afterScheme, String defaultPort) {
-        int user = afterScheme.split("=", 2)[0].lastIndexOf('@');
+    /** A password may hold any character, so the hosts are given only where the URL can be read in just one way. */
+    private static @Nullable String hosts(String afterScheme, Dialect dialect, String defaultPort) {
+        int lastAt = afterScheme.lastIndexOf('@');
+        if (lastAt < 0) {
+            return leadingHosts(afterScheme, defaultPort);
+        }
+        String beforeAt = afterScheme.substring(0, lastAt);
+        if (USER.matcher(afterScheme).lookingAt()
+                && !ANY_PARAMETER.matcher(beforeAt).find()) {
+            return leadingHosts(afterScheme.substring(lastAt + 1), defaultPort);
+        }
+        String first = afterScheme.split("[/?;]", 2)[0];
+        // "host:port" could be "user:password". Only MySQL's driver takes that; for others it needs a database after it
+        // to look so.
+        boolean mayBeUser = first.contains(":")
+                && BEFORE_HOST
+                        .matcher(afterScheme)
+                        .results()
+                        .anyMatch(
+                                host -> dialect == Dialect.MYSQL || host.group().endsWith("/"));
+        return !mayBeUser
+                        && PARAMETERS
+                                .matcher(afterScheme.substring(first.length()))
+                                .lookingAt()
+                ? leadingHosts(first, defaultPort)
+                : null;
+    }
+
+    private static @Nullable String leadingHosts(String text, String defaultPort) {
         StringJoiner hosts = new StringJoiner(",");
-        for (String host : afterScheme.substring(user + 1).split("[/?;]", 2)[0].split(",", -1)) {
+        for (String host : text.split("[/?;]", 2)[0].split(",", -1)) {
             Matcher plain = HOST.matcher(host);
             if (!plain.matches()) {
                 return null;

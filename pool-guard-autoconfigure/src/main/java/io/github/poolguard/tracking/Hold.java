@@ -21,6 +21,10 @@ final class Hold {
 
     final long arrivedAt;
     final Thread thread;
+
+    /** As it was at the borrow: a pooled thread may later be renamed for another task. */
+    final String threadName;
+
     final @Nullable Owner owner;
 
     private volatile long acquiredAt;
@@ -60,6 +64,7 @@ final class Hold {
     Hold(long arrivedAt, Thread thread, @Nullable Owner owner) {
         this.arrivedAt = arrivedAt;
         this.thread = thread;
+        this.threadName = thread.getName();
         this.owner = owner;
     }
 

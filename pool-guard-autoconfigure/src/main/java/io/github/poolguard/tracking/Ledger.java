@@ -17,7 +17,10 @@ public final class Ledger {
 
     private static final int MAX_TENANCIES = 2000;
     private static final long TENANCY_MEMORY = Nanos.seconds(8);
-    private static final int MAX_THREAD_NAME = 120;
+
+    /** Hikari's count and ours are read a moment apart, so they must differ for several ticks. */
+    private static final long UNSEEN_WAIT = Nanos.seconds(0.45);
+
     private static final double URGENT_SECONDS = 3;
     private static final double UNHURRIED_SECONDS = 10;
 
@@ -35,6 +38,14 @@ public final class Ledger {
 
     /** Waiters and holders, in order of arrival. */
     private final List<HoldNotes> open = new ArrayList<>();
+
+    /** Arrivals on their way in. Kept here so that a fault in one tick, such as a full heap, loses none of them. */
+    private @Nullable Hold unadmitted;
+
+    private @Nullable Hold admitting;
+
+    /** When Hikari last had no waiter that is unknown here. */
+    private long waitersAgreedAt;
 
     private Gauges gauges;
     private long tickedAt;
@@ -115,6 +126,15 @@ public final class Ledger {
             }
         }
         int waiting = open.size() - held.size();
+
+        if (first || waiting > 0 || gauges.waiting() == 0 || gauges.active() <= held.size()) {
+            waitersAgreedAt = now;
+        } else if (now - waitersAgreedAt >= UNSEEN_WAIT) {
+            // They went round the proxy, by a reference to the pool itself.
+            waiting = gauges.waiting();
+            oldestArrival = now - elapsed;
+            pressure.returned(now);
+        }
         if (gauges.waiting() > gauges.maximum()) {
             // Borrowers that found the queue of arrivals full are known to Hikari alone.
             waiting = Math.max(waiting, gauges.waiting());
@@ -136,12 +156,20 @@ public final class Ledger {
 
     private int admit(Arrivals arrivals, long now, boolean first) {
         int attempts = admitOverflow(arrivals);
-        Hold hold = arrivals.drain();
-        if (hold != null) {
+        if (admitting != null && !open.contains(notesOf(admitting))) {
+            open.add(notesOf(admitting));
+        }
+        admitting = null;
+        if (unadmitted == null) {
+            unadmitted = arrivals.drain();
+        }
+        if (unadmitted != null) {
             nesting.begin(open, now);
         }
-        while (hold != null) {
-            Hold newer = hold.next;
+        while (unadmitted != null) {
+            Hold hold = unadmitted;
+            admitting = hold;
+            unadmitted = hold.next;
             Hold earlier = nesting.earlierHold(hold);
             long number = trace.add(hold, now);
             if (earlier == null && hold.stack == null && hold.endedAt() != 0 && hold.acquiredAt() != 0) {
@@ -160,7 +188,7 @@ public final class Ledger {
                 }
             }
             attempts++;
-            hold = newer;
+            admitting = null;
         }
         books.slice().attempts += attempts;
         borrows += first ? 0 : attempts;
@@ -312,11 +340,11 @@ public final class Ledger {
     private OpenHold describe(HoldNotes notes) {
         Hold hold = notes.hold;
         inspector.pathOf(notes);
-        String thread = hold.thread.getName().isEmpty() ? hold.thread.toString() : hold.thread.getName();
+
         return new OpenHold(
                 Nanos.toSeconds(notes.creditedHeld),
                 Nanos.toSeconds(Math.max(0, tickedAt - notes.lastUsedAt)),
-                thread.substring(0, Math.min(thread.length(), MAX_THREAD_NAME)),
+                SafeText.thread(hold.threadName, hold.thread.getId()),
                 notes.site(),
                 notes.custody,
                 notes.ownerEndedAt != 0,

@@ -4,13 +4,13 @@ import com.zaxxer.hikari.HikariDataSource;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** The pools of one application, and the clock that they share. Thread-safe. */
+/** The pools of one application, and the JVM that they share. Thread-safe. */
 public final class PoolRegistry {
 
     public static final int MAX_POOLS = 5000;
@@ -19,20 +19,25 @@ public final class PoolRegistry {
     /** What a path cannot carry, or a log line should not. */
     private static final Pattern UNSAFE = Pattern.compile("[/\\\\;%\\p{Cc}\\p{Zl}\\p{Zp}]");
 
-    private final LongSupplier clock;
+    private final Jvm jvm;
     private final Map<String, WatchedPool> byName = new LinkedHashMap<>();
     private final IdentityHashMap<HikariDataSource, WatchedPool> byPool = new IdentityHashMap<>();
     private final Map<String, Runnable> searches = new ConcurrentHashMap<>();
     private Runnable onAdded = () -> {};
 
-    public PoolRegistry() {
-        long origin = System.nanoTime() - 1;
-        this.clock = () -> System.nanoTime() - origin;
+    private volatile boolean overflowed;
+
+    public PoolRegistry(Jvm jvm) {
+        this.jvm = jvm;
     }
 
-    /** Positive nanoseconds. */
-    public LongSupplier clock() {
-        return clock;
+    public Jvm jvm() {
+        return jvm;
+    }
+
+    /** Whether a pool has been left out for lack of room. */
+    public boolean overflowed() {
+        return overflowed;
     }
 
     /** Finds a pool's entry, by the pool itself or by its guarded form. */
@@ -42,22 +47,23 @@ public final class PoolRegistry {
 
     /** Adds a pool, in place of any entry that it had, and returns false if there is no room. */
     public boolean add(String wantedName, WatchedPool watched) {
+        String name = safeName(wantedName);
+        if (isTakenOrFull(name)) {
+            dropClosed();
+        }
         Runnable listener;
         synchronized (this) {
             WatchedPool before = byPool.get(watched.pool());
             if (before != null) {
                 remove(before);
             }
-            String name = safeName(wantedName);
-            if (byName.containsKey(name) || byName.size() >= MAX_POOLS) {
-                dropClosed();
-            }
             if (byName.size() >= MAX_POOLS) {
+                overflowed = true;
                 return false;
             }
             // The newcomer takes the name, as it is usually the replacement of a pool that is about to close.
             WatchedPool namesake = byName.remove(name);
-            watched.addedAt = clock.getAsLong();
+            watched.addedAt = jvm.now();
             put(name, watched);
             if (namesake != null) {
                 int number = 2;
@@ -72,7 +78,13 @@ public final class PoolRegistry {
         return true;
     }
 
-    public static String safeName(String name) {
+    /** A name is the user's own choice of label, unless it is the pool's URL, of which only the server is shown. */
+    public static String safeName(String given) {
+        int url = given.toLowerCase(Locale.ROOT).indexOf("jdbc:");
+        String name = url < 0
+                ? given
+                : given.substring(0, url)
+                        + Address.of(given.substring(url), "pool").server();
         return UNSAFE.matcher(name.substring(0, Math.min(name.length(), MAX_NAME)))
                 .replaceAll("_");
     }
@@ -91,24 +103,39 @@ public final class PoolRegistry {
         listener.run();
     }
 
-    public void search() {
-        searches.values().forEach(Runnable::run);
+    /** By the name of their bean. They call the application's code. */
+    public Map<String, Runnable> searches() {
+        return Map.copyOf(searches);
     }
 
     public synchronized boolean isEmpty() {
         return byName.isEmpty() && searches.isEmpty();
     }
 
-    public synchronized List<WatchedPool> open() {
+    public List<WatchedPool> open() {
         dropClosed();
+        return all();
+    }
+
+    private synchronized List<WatchedPool> all() {
         return List.copyOf(byName.values());
     }
 
+    private synchronized boolean isTakenOrFull(String name) {
+        return byName.containsKey(name) || byName.size() >= MAX_POOLS;
+    }
+
+    /** Asks outside the lock, as a pool may be of the application's own class. */
     private void dropClosed() {
-        byName.values().stream()
-                .filter(watched -> watched.pool().isClosed())
-                .toList()
-                .forEach(this::remove);
+        all().stream().filter(PoolRegistry::isClosed).forEach(this::remove);
+    }
+
+    private static boolean isClosed(WatchedPool watched) {
+        try {
+            return watched.pool().isClosed();
+        } catch (RuntimeException unknown) {
+            return false;
+        }
     }
 
     private void put(String name, WatchedPool watched) {
@@ -118,9 +145,9 @@ public final class PoolRegistry {
         byPool.put(watched.guarded(), watched);
     }
 
-    private void remove(WatchedPool watched) {
-        byName.remove(watched.name);
-        byPool.remove(watched.pool());
-        byPool.remove(watched.guarded());
+    private synchronized void remove(WatchedPool watched) {
+        byName.remove(watched.name, watched);
+        byPool.remove(watched.pool(), watched);
+        byPool.remove(watched.guarded(), watched);
     }
 }

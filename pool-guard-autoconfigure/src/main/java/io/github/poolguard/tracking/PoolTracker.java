@@ -1,6 +1,7 @@
 package io.github.poolguard.tracking;
 
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.ProxyConnection;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
@@ -21,6 +22,7 @@ public final class PoolTracker {
     private final Borrowers borrowers;
     private final LongSupplier clock;
     private final AtomicReference<@Nullable Throwable> fault = new AtomicReference<>();
+    private volatile boolean standsAside;
     private volatile @Nullable Refusal refusal;
     private volatile Diagnosis diagnosis = new Diagnosis(NO_DIAGNOSIS);
 
@@ -32,7 +34,7 @@ public final class PoolTracker {
     }
 
     public Connection borrow() throws SQLException {
-        Hold hold = arrive();
+        Hold hold = standsAside ? null : arrive();
         if (hold == null) {
             return pool.getConnection();
         }
@@ -42,6 +44,11 @@ public final class PoolTracker {
         } catch (Throwable failure) {
             giveUp(hold, failure);
             throw failure;
+        }
+        if (!(pooled instanceof ProxyConnection)) {
+            standsAside = true;
+            hold.end(hold.arrivedAt);
+            return pooled;
         }
         try {
             hold.acquire(clock.getAsLong(), pooled, pool.isAutoCommit());
@@ -69,6 +76,16 @@ public final class PoolTracker {
     /** Sets the line that timeouts carry from now on. */
     public void explainTimeouts(String line) {
         diagnosis = new Diagnosis(line);
+    }
+
+    /** Whether the pool has handed out a connection that is not Hikari's, after which none is wrapped. */
+    boolean standsAside() {
+        return standsAside;
+    }
+
+    /** Keeps a fault from a borrower, for the report. */
+    public void noteFault(Throwable own) {
+        fault.set(own);
     }
 
     /** Returns and forgets the latest fault that was kept from a borrower. */

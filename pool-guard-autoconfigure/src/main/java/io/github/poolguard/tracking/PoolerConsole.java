@@ -1,13 +1,13 @@
 package io.github.poolguard.tracking;
 
 import com.zaxxer.hikari.HikariConfig;
-import com.zaxxer.hikari.util.DriverDataSource;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
@@ -35,9 +35,13 @@ public final class PoolerConsole {
         this.password = password;
     }
 
-    public Connection open(HikariConfig pool) throws SQLException {
+    public Login login(HikariConfig pool) {
+        return new Login(List.of("console", username), password, () -> open(pool));
+    }
+
+    private Connection open(HikariConfig pool) throws SQLException {
         Matcher url = parts(pool);
-        Properties properties = SideConnections.withTimeouts(new Properties(), Dialect.POSTGRESQL);
+        Properties properties = new Properties();
         Properties ofPool = new Properties();
         ofPool.putAll(pool.getDataSourceProperties());
         ofPool.putAll(parameters(url));
@@ -50,9 +54,9 @@ public final class PoolerConsole {
         properties.setProperty("replication", "false");
         hush(true);
         try {
-            return new DriverDataSource(
-                            "jdbc:postgresql://" + url.group(1) + "/pgbouncer", null, properties, username, password)
-                    .getConnection();
+            return new DriverSettings("jdbc:postgresql://" + url.group(1) + "/pgbouncer", null, properties)
+                    .withTimeouts(Dialect.POSTGRESQL)
+                    .getConnection(username, password);
         } finally {
             hush(false);
         }

@@ -1,7 +1,12 @@
 package io.github.poolguard.tracking;
 
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.HikariPool;
+import java.io.IOException;
+import java.lang.reflect.Field;
 import java.net.SocketTimeoutException;
 import java.sql.SQLException;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
 /** Why a connection could not be made. Drivers' own messages can hold a URL or a password, so they are never kept. */
@@ -43,6 +48,33 @@ public enum Refusal {
             }
         }
         return UNREACHABLE;
+    }
+
+    /** Why the pool's own latest attempt to connect failed, if it did. Hikari tells this only to a borrower that times out. */
+    public static @Nullable Refusal latestOf(HikariDataSource pool) {
+        try {
+            Field latest = HikariPool.class.getSuperclass().getDeclaredField("lastConnectionFailure");
+            latest.setAccessible(true);
+            return pool.getHikariPoolMXBean() instanceof HikariPool started
+                            && latest.get(started) instanceof AtomicReference<?> failure
+                            && failure.get() instanceof SQLException sql
+                    ? of(sql)
+                    : null;
+        } catch (ReflectiveOperationException anotherVersion) {
+            return null;
+        }
+    }
+
+    /** Whether a server might count this failed login against the account. Only the failures known to be harmless are not. */
+    public static boolean mayCountAgainstAccount(SQLException failure) {
+        Refusal refusal = of(failure);
+        if (refusal != UNREACHABLE) {
+            return refusal == CREDENTIALS;
+        }
+        String state = String.valueOf(failure.getSQLState());
+        // 08004 and 08P01 are a server's or a pooler's "no", and not the network's.
+        return !state.matches("08(?!004|P01)...|57P..")
+                && SafeText.causes(failure).noneMatch(IOException.class::isInstance);
     }
 
     private static @Nullable Refusal known(SQLException failure) {

@@ -4,23 +4,27 @@ import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.HikariPool;
 import com.zaxxer.hikari.util.Credentials;
-import com.zaxxer.hikari.util.DriverDataSource;
 import com.zaxxer.hikari.util.PropertyElf;
 import com.zaxxer.hikari.util.UtilityElf;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
 
 /** Opens connections the way a pool would, but outside it and with short timeouts. */
 public final class SideConnections {
 
-    private static final int TIMEOUT_SECONDS = 3;
-    private static final Pattern URL_TIMEOUTS = Pattern.compile("(?<=[?&])(?:connect|socket|login)Timeout=[^&]*&?");
+    public static final Duration TIMEOUT = Duration.ofSeconds(DriverSettings.TIMEOUT_SECONDS);
+
+    private static final Pattern URL_USER = Pattern.compile("[?&]user=([^&]*)|//([^:@/]*):[^/]*@");
+    private static final Pattern URL_PASSWORD = Pattern.compile("[?&]password=([^&]*)|//[^:@/]*:([^/]*)@");
 
     private SideConnections() {}
 
@@ -33,18 +37,42 @@ public final class SideConnections {
                 pool.getDataSourceProperties().get("user"));
     }
 
-    public static Connection open(HikariDataSource pool, Dialect dialect) throws SQLException {
+    /** False if the pool connects through an object that is not known to take the probe's timeouts. */
+    public static boolean canSetTimeouts(HikariDataSource pool) {
+        DataSource object = dataSourceObject(pool);
+        return object == null || DriverSettings.describes(object.getClass());
+    }
+
+    /** May block, as it asks the application for the password. */
+    public static Login login(HikariDataSource pool, Dialect dialect) throws ReflectiveOperationException {
         Credentials credentials = credentials(pool);
-        DataSource source = source(pool, dialect);
-        return bounded(
-                credentials.getUsername() == null
-                        ? source.getConnection()
-                        : source.getConnection(credentials.getUsername(), credentials.getPassword()));
+        DataSource object = dataSourceObject(pool);
+        DriverSettings settings = object == null ? settings(pool) : DriverSettings.of(object);
+        DataSource source =
+                object == null || DriverSettings.describes(object.getClass()) ? settings.withTimeouts(dialect) : object;
+        Object user = inForce(URL_USER, settings, credentials.getUsername(), "user");
+        Object password = inForce(URL_PASSWORD, settings, credentials.getPassword(), "password");
+        return new Login(
+                Objects.requireNonNullElse(user, key(pool)),
+                Arrays.asList(password, credentials.getPassword()),
+                () -> bounded(
+                        credentials.getUsername() == null
+                                ? source.getConnection()
+                                : source.getConnection(credentials.getUsername(), credentials.getPassword())));
+    }
+
+    private static @Nullable Object inForce(
+            Pattern inUrl, DriverSettings settings, @Nullable String ofPool, String property) {
+        Matcher found = inUrl.matcher(settings.url());
+        if (found.find()) {
+            return Objects.requireNonNullElse(found.group(1), found.group(2));
+        }
+        return ofPool != null ? ofPool : settings.properties().get(property);
     }
 
     private static Connection bounded(Connection connection) throws SQLException {
         try {
-            connection.setNetworkTimeout(Runnable::run, TIMEOUT_SECONDS * 1000);
+            connection.setNetworkTimeout(Runnable::run, (int) TIMEOUT.toMillis());
             connection.setAutoCommit(true);
             return connection;
         } catch (SQLException | RuntimeException e) {
@@ -53,36 +81,23 @@ public final class SideConnections {
         }
     }
 
-    private static DataSource source(HikariDataSource pool, Dialect dialect) {
-        if (pool.getDataSource() != null) {
+    private static @Nullable DataSource dataSourceObject(HikariDataSource pool) {
+        if (pool.getDataSource() != null || pool.getDataSourceClassName() == null) {
             return pool.getDataSource();
         }
-        Properties properties = new Properties();
-        properties.putAll(pool.getDataSourceProperties());
-        if (pool.getDataSourceClassName() != null) {
-            if (dialect != Dialect.POSTGRESQL && pool.getHikariPoolMXBean() instanceof HikariPool started) {
-                return started.getUnwrappedDataSource();
-            }
-            DataSource source = UtilityElf.createInstance(pool.getDataSourceClassName(), DataSource.class);
-            PropertyElf.setTargetFromProperties(
-                    source, dialect == Dialect.POSTGRESQL ? withTimeouts(properties, dialect) : properties);
-            return source;
+        if (pool.getHikariPoolMXBean() instanceof HikariPool started) {
+            return started.getUnwrappedDataSource();
         }
-        // A timeout in the URL would win over ours.
-        String url = URL_TIMEOUTS.matcher(pool.getJdbcUrl()).replaceAll("");
-        return new DriverDataSource(
-                url, pool.getDriverClassName(), withTimeouts(properties, dialect), null, pool.getPassword());
+        DataSource source = UtilityElf.createInstance(pool.getDataSourceClassName(), DataSource.class);
+        PropertyElf.setTargetFromProperties(source, pool.getDataSourceProperties());
+        return source;
     }
 
-    static Properties withTimeouts(Properties properties, Dialect dialect) {
-        String timeout = Integer.toString(dialect == Dialect.POSTGRESQL ? TIMEOUT_SECONDS : TIMEOUT_SECONDS * 1000);
-        properties.setProperty("connectTimeout", timeout);
-        properties.setProperty("socketTimeout", timeout);
-        if (dialect == Dialect.POSTGRESQL) {
-            // Any other value makes the driver start a thread for each attempt.
-            properties.setProperty("loginTimeout", "0");
-        }
-        return properties;
+    private static DriverSettings settings(HikariDataSource pool) {
+        Properties properties = new Properties();
+        properties.putAll(pool.getDataSourceProperties());
+        Optional.ofNullable(pool.getPassword()).ifPresent(password -> properties.putIfAbsent("password", password));
+        return new DriverSettings(pool.getJdbcUrl(), pool.getDriverClassName(), properties);
     }
 
     /** Asked anew each time, so that a rotated password is followed. */
@@ -108,12 +123,7 @@ public final class SideConnections {
     static String url(HikariConfig pool) {
         DataSource source = pool.getDataSource();
         if (source != null) {
-            return Stream.of("URL", "url")
-                    .map(name -> PropertyElf.getProperty(name, source))
-                    .filter(Objects::nonNull)
-                    .findFirst()
-                    .map(Object::toString)
-                    .orElse("");
+            return DriverSettings.property(source, "URL", "url").orElse("");
         }
         String type = pool.getDataSourceClassName();
         if (type == null) {

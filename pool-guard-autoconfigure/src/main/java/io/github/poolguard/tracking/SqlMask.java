@@ -6,7 +6,10 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Replaces the literals and comments of a statement, and gives nothing where their bounds are in doubt. */
+/**
+ * Replaces the literals and comments of a statement, and gives nothing where their bounds are in doubt. Only in queries is
+ * a bare word sure to be a name; any other statement may take a value as one, so of those only the opening is shown.
+ */
 public final class SqlMask {
 
     private static final int MAX_READ = 4000;
@@ -16,6 +19,63 @@ public final class SqlMask {
     private static final Pattern LIST = Pattern.compile("\\?(?: ?, ?\\?){3,}+");
     private static final Set<String> LITERAL_WORDS = Set.of("true", "false");
 
+    private static final Set<String> QUERIES =
+            Set.of("select", "insert", "update", "delete", "merge", "replace", "with", "values", "call");
+
+    /** Some databases need no semicolon before these. */
+    private static final Set<String> NEVER_IN_A_QUERY =
+            Set.of("alter", "create", "exec", "execute", "grant", "identified");
+
+    private static final Set<String> BEFORE_A_NAME =
+            Set.of("table", "tables", "index", "view", "truncate", "listen", "vacuum", "analyze");
+    private static final Set<String> OPENING_WORDS = Set.of(
+            "alter",
+            "begin",
+            "commit",
+            "concurrently",
+            "copy",
+            "create",
+            "declare",
+            "do",
+            "drop",
+            "exec",
+            "execute",
+            "exists",
+            "explain",
+            "fetch",
+            "grant",
+            "if",
+            "lock",
+            "materialized",
+            "not",
+            "notify",
+            "refresh",
+            "reset",
+            "revoke",
+            "role",
+            "rollback",
+            "savepoint",
+            "set",
+            "show",
+            "start",
+            "transaction",
+            "unique",
+            "use",
+            "user");
+    private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_$ ]*+");
+
+    /** Where in a statement the next word stands. */
+    private enum Place {
+        START,
+        QUERY,
+        OPENING,
+        NAME,
+        /** Nothing more is shown. */
+        REST
+    }
+
+    private Place place = Place.START;
+    private String lastWord = "";
     private final String sql;
     private final Dialect dialect;
     private final StringBuilder masked = new StringBuilder();
@@ -32,7 +92,7 @@ public final class SqlMask {
         boolean cut = sql.length() > MAX_READ;
         SqlMask mask = new SqlMask(cut ? sql.substring(0, MAX_READ) : sql, dialect);
         int at = 0;
-        while (at < mask.sql.length() && mask.masked.length() < MAX_SHOWN) {
+        while (at < mask.sql.length() && mask.masked.length() < MAX_SHOWN && mask.place != Place.REST) {
             at = mask.token(at);
             if (at == UNSURE) {
                 return null;
@@ -40,7 +100,7 @@ public final class SqlMask {
         }
         mask.masked.setLength(Math.min(mask.masked.length(), MAX_SHOWN));
         String shown = LIST.matcher(mask.masked).replaceAll("?, ...").strip();
-        return cut || at < sql.length() ? shown + " ..." : shown;
+        return cut || at < sql.length() ? (shown + " ...").strip() : shown;
     }
 
     /** Writes the token that starts here and returns its end. */
@@ -72,6 +132,17 @@ public final class SqlMask {
         if (isWordPart(at)) {
             return word(at);
         }
+        if (c == ';') {
+            place = Place.START;
+        } else if (c == '.'
+                && place == Place.OPENING
+                && !masked.isEmpty()
+                && masked.charAt(masked.length() - 1) != ' ') {
+            // The name so far was only the schema's.
+            place = Place.NAME;
+        } else if (place != Place.QUERY && place != Place.START) {
+            return stop(at);
+        }
         masked.append(c);
         // Brackets quote names in some databases, and a quote mark in one would turn all that follows inside out.
         return c == '[' && dialect == Dialect.OTHER ? UNSURE : at + 1;
@@ -92,14 +163,47 @@ public final class SqlMask {
         if (LITERAL_WORDS.contains(word)) {
             return literal(end);
         }
+        place = placeAfter(word);
+        if (place == Place.REST) {
+            return at;
+        }
+        lastWord = word;
         masked.append(sql, at, end);
         return end;
+    }
+
+    private Place placeAfter(String word) {
+        if (place == Place.QUERY ? !NEVER_IN_A_QUERY.contains(word) : place == Place.START && QUERIES.contains(word)) {
+            return Place.QUERY;
+        }
+        if (BEFORE_A_NAME.contains(word)) {
+            return Place.NAME;
+        }
+        if (OPENING_WORDS.contains(word)) {
+            return place == Place.NAME ? Place.NAME : Place.OPENING;
+        }
+        return place == Place.NAME ? Place.OPENING : Place.REST;
+    }
+
+    private int stop(int at) {
+        place = Place.REST;
+        return at;
     }
 
     private int quotedName(int at) {
         int end = quoted(at, false);
         // Double quotes make a string in MySQL, and may do so in a database that we do not know.
         if (end == UNSURE || (sql.charAt(at) == '"') != (dialect == Dialect.POSTGRESQL) || dialect == Dialect.OTHER) {
+            return literal(end);
+        }
+        if (place != Place.QUERY && place != Place.NAME) {
+            return stop(at);
+        }
+        // A value in the wrong quotes is an error, but is still the statement that was last run.
+        boolean alias = lastWord.equals("as");
+        lastWord = "";
+        place = place == Place.NAME ? Place.OPENING : place;
+        if (!alias && !PLAIN_NAME.matcher(sql).region(at + 1, end - 1).matches()) {
             return literal(end);
         }
         masked.append(sql, at, end);
@@ -202,6 +306,7 @@ public final class SqlMask {
     }
 
     private int literal(int end) {
+        place = place == Place.NAME ? Place.OPENING : place;
         masked.append('?');
         return end;
     }

@@ -1,5 +1,6 @@
 package io.github.poolguard.tracking;
 
+import com.zaxxer.hikari.pool.ProxyConnection;
 import java.sql.CallableStatement;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
@@ -48,6 +49,17 @@ final class TrackedConnection extends ForwardingConnection {
         } finally {
             tracker.release(hold);
         }
+    }
+
+    /** No wrapper can be cast to Hikari's class, so it can be asked for. */
+    @Override
+    public <T> T unwrap(Class<T> type) throws SQLException {
+        return type == ProxyConnection.class ? type.cast(delegate) : super.unwrap(type);
+    }
+
+    @Override
+    public boolean isWrapperFor(Class<?> type) throws SQLException {
+        return type == ProxyConnection.class || super.isWrapperFor(type);
     }
 
     @Override

@@ -5,6 +5,9 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import org.jspecify.annotations.Nullable;
 
 /** Counts metadata queries as database time, and leads back to the tracked connection. Rare enough for reflection. */
@@ -35,11 +38,18 @@ final class TrackedMetaData implements InvocationHandler {
         }
         connection.enterDriver();
         try {
-            return method.invoke(delegate, arguments);
+            Object result = method.invoke(delegate, arguments);
+            return result instanceof ResultSet rows ? track(rows) : result;
         } catch (InvocationTargetException e) {
             throw e.getTargetException();
         } finally {
             connection.leaveDriver();
         }
+    }
+
+    /** Some drivers make these results with no statement. */
+    private ResultSet track(ResultSet rows) throws SQLException {
+        Statement statement = rows.getStatement();
+        return statement == null ? rows : new TrackedStatement<>(statement, connection).track(rows);
     }
 }

@@ -11,26 +11,46 @@ public final class WatchedPool {
     private final HikariDataSource guarded;
     private final @Nullable PoolTracker tracker;
     private final @Nullable String propertyPrefix;
+    private final @Nullable String gaugesOnlyBecause;
     private final Map<String, Long> chosenSettings;
     volatile String name = "";
     volatile long addedAt;
 
-    /**
-     * Creates an entry.
-     *
-     * @param guarded what the application is to use; the pool itself if there is no tracker
-     * @param propertyPrefix the properties that the pool is bound from, if any
-     */
-    public WatchedPool(
+    private WatchedPool(
             HikariDataSource pool,
             HikariDataSource guarded,
             @Nullable PoolTracker tracker,
-            @Nullable String propertyPrefix) {
+            @Nullable String propertyPrefix,
+            @Nullable String gaugesOnlyBecause) {
         this.pool = pool;
         this.guarded = guarded;
         this.tracker = tracker;
         this.propertyPrefix = propertyPrefix;
+        this.gaugesOnlyBecause = gaugesOnlyBecause;
         this.chosenSettings = HikariSettings.chosen(pool);
+    }
+
+    /**
+     * A pool whose borrows are tracked.
+     *
+     * @param guarded what the application is to use
+     * @param propertyPrefix the properties that the pool is bound from, if any
+     */
+    public static WatchedPool tracked(
+            HikariDataSource pool, HikariDataSource guarded, PoolTracker tracker, @Nullable String propertyPrefix) {
+        return new WatchedPool(pool, guarded, tracker, propertyPrefix, null);
+    }
+
+    /** A pool that is left as it is, for the reason given. */
+    public static WatchedPool byGauges(HikariDataSource pool, @Nullable String propertyPrefix, String reason) {
+        return new WatchedPool(pool, pool, null, propertyPrefix, reason);
+    }
+
+    /** Why only Hikari's gauges can be read; absent while borrows are tracked. */
+    public @Nullable String gaugesOnlyBecause() {
+        return tracker != null && tracker.standsAside()
+                ? "its getConnection() returns a class of its own, which the application may cast to"
+                : gaugesOnlyBecause;
     }
 
     public String name() {

@@ -22,6 +22,10 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 class ReportLogTest {
 
     private static Report report(int incidents, String text) {
+        return report(incidents, text, "2027-01-01T00:00:00Z");
+    }
+
+    private static Report report(int incidents, String text, String now) {
         Finding finding = new Finding(
                 "slow-database",
                 Severity.CRITICAL,
@@ -33,11 +37,12 @@ class ReportLogTest {
                 null,
                 null,
                 "Mend it.");
-        String now = "2027-01-01T00:00:00Z";
+
         return new Report(
                 Risk.HIGH,
                 text,
                 now,
+                null,
                 List.of(),
                 Map.of(),
                 List.of(),
@@ -62,6 +67,15 @@ class ReportLogTest {
     void usersTextCannotStartALine(CapturedOutput output) {
         new ReportLog().accept(report(1, "a\nFORGED\rFORGED\u2028FORGED"));
         assertThat(output.getAll()).contains("a FORGED FORGED FORGED").doesNotContainPattern("\\RFORGED");
+    }
+
+    @Test
+    void aClockThatIsSetBackDoesNotProlongTheSilence(CapturedOutput output) {
+        ReportLog log = new ReportLog();
+        log.accept(report(30, "pool"));
+        log.accept(report(30, "pool", "2026-12-31T00:00:00Z"));
+        assertThat(output.getAll().lines().filter(line -> line.contains("is at risk")))
+                .hasSize(30);
     }
 
     @Test

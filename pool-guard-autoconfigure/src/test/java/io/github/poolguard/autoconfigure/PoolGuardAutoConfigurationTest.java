@@ -12,12 +12,18 @@ import io.github.poolguard.PoolReport;
 import io.github.poolguard.Report;
 import io.github.poolguard.Risk;
 import io.github.poolguard.report.Settings;
+import java.io.IOException;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -32,7 +38,10 @@ import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.boot.test.context.runner.WebApplicationContextRunner;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
+import org.springframework.boot.test.util.TestPropertyValues;
+import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import tools.jackson.databind.json.JsonMapper;
 
 @Isolated
 @ExtendWith(OutputCaptureExtension.class)
@@ -147,12 +156,90 @@ class PoolGuardAutoConfigurationTest {
 
     @ParameterizedTest
     @ValueSource(
-            strings = {"OTHER_CLIENTS_CRON_POOL_SIZE", "OTHERCLIENTS_CRON_POOL_SIZE", "OTHER_CLIENTS_CRON_POOLSIZE"})
-    void refusesAVariableThatSpringWouldSilentlySkip(String name) {
+            strings = {
+                "OTHER_CLIENTS_CRON_POOL_SIZE",
+                "OTHER_CLIENTS_CRON_POOLSIZE",
+                "OTHERCLIENTS_NIGHTLY_ETL_POOLSIZE",
+                "REPLICA",
+                "SERVERS_MAIN_DB_REPLICAS"
+            })
+    void reportsAVariableThatSpringSkips(String name) {
         withVariables(Map.of("POOLGUARD_BUDGET_" + name, "7"))
-                .run(context -> assertThat(context)
-                        .getFailure()
-                        .hasStackTraceContaining("POOLGUARD_BUDGET_OTHERCLIENTS_CRON_POOLSIZE"));
+                .run(context -> assertThat(
+                                Reports.finding(context.getBean(PoolGuard.class).report(), "setting-ignored")
+                                        .evidence())
+                        .containsEntry("properties", List.of("POOLGUARD_BUDGET_" + name)));
+    }
+
+    @Test
+    void aVariableThatCountsOrIsOverriddenIsNotReported() {
+        withVariables(Map.of(
+                        "POOLGUARD_TARGET_UTILIZATION",
+                        "50%",
+                        "poolguard_budget_maxconnections",
+                        "60",
+                        "POOLGUARD_BUDGET_SURGE",
+                        "3",
+                        "POOLGUARD_SHARDS_GROUPS_ALL_0",
+                        "dataSource",
+                        "POOLGUARD_BUDGET_OTHERCLIENTS_CRON_POOL_SIZE",
+                        "7",
+                        "POOLGUARD_PODS",
+                        "4"))
+                .withPropertyValues(
+                        "poolguard.budget.replicas=${POOLGUARD_PODS:1}",
+                        "poolguard.shards.groups.all[0]=a",
+                        "poolguard.shards.groups.all[1]=b")
+                .withInitializer(context -> TestPropertyValues.of("poolguard.budget.surge=1")
+                        .applyTo(context.getEnvironment(), TestPropertyValues.Type.MAP, "above"))
+                .run(context -> {
+                    Report report = context.getBean(PoolGuard.class).report();
+                    assertThat(Reports.alarms(report)).isEmpty();
+                    assertThat(report.budgets().get(0))
+                            .extracting(Budget::usable, Budget::requiredDuringRollout)
+                            .containsExactly(60, 57L);
+                });
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", " ", "${NOT_SET:}"})
+    void anEmptyValueMeansUnset(String empty) throws IOException {
+        List<String> names = new ArrayList<>(List.of(
+                "poolguard.budget.other-clients.cron.pool-size",
+                "poolguard.budget.servers.db.surge",
+                "poolguard.shards.groups.all"));
+        JsonMapper.shared()
+                .readTree(Path.of("target/classes/META-INF/spring-configuration-metadata.json"))
+                .get("properties")
+                .forEach(property -> names.add(property.get("name").asString()));
+        names.removeIf(name -> !name.startsWith("poolguard."));
+        assertThat(names).contains("poolguard.enabled", "poolguard.budget.surge", "poolguard.target-waiting");
+        Map<String, Object> properties = names.stream().collect(Collectors.toMap(name -> name, name -> empty));
+        Map<String, Object> variables = names.stream()
+                .collect(Collectors.toMap(
+                        name -> name.replace("-", "").replace('.', '_').toUpperCase(Locale.ROOT), name -> empty));
+        runner.run(unset -> withVariables(variables)
+                .withInitializer(context -> context.getEnvironment()
+                        .getPropertySources()
+                        .addFirst(new MapPropertySource("empty", properties)))
+                .run(context -> {
+                    assertThat(context.getBean(PoolGuardProperties.class))
+                            .isEqualTo(unset.getBean(PoolGuardProperties.class));
+                    assertThat(Reports.alarms(context.getBean(PoolGuard.class).report()))
+                            .isEmpty();
+                }));
+    }
+
+    @Test
+    void anEmptyVariableLeavesTheFilesValueInForce() {
+        withVariables(Map.of("POOLGUARD_BUDGET_REPLICAS", ""))
+                .withPropertyValues("poolguard.budget.replicas=3")
+                .run(context -> assertThat(context.getBean(PoolGuard.class)
+                                .report()
+                                .budgets()
+                                .get(0)
+                                .replicas())
+                        .isEqualTo(3));
     }
 
     private ApplicationContextRunner withVariables(Map<String, Object> variables) {

@@ -106,10 +106,33 @@ class DiagnosticianTest {
     @Test
     void theTrafficThatDrainsTheQueueIsNotBlamed() {
         Diagnostician diagnostician = new Diagnostician();
-        diagnostician.diagnose(given.now("Slow", 10, 1, 1000).facts());
+        given.now("Slow", 10, 1, 1000).verdict(diagnostician);
         Given draining = new Given().now("Innocent", 2000, 5, 0);
         draining.attemptsPerBorrow = 0.1;
-        assertThat(diagnostician.diagnose(draining.facts()).cause().culprit()).isEqualTo("Slow");
+        assertThat(draining.verdict(diagnostician).cause().culprit()).isEqualTo("Slow");
+    }
+
+    @Test
+    void aRuleThatThrowsCostsOnlyItsFindingAndNothingIsBlamedInItsPlace() {
+        given.now("A", 360, 25, 0).holding(1, Custody.LEAKED);
+        Case sound = given.facts();
+        // The rule for open-in-view is the first to look at the application.
+        Case broken = new Case(
+                sound.name(),
+                sound.address(),
+                sound.pool(),
+                sound.assessment(),
+                sound.server(),
+                null,
+                null,
+                Map.of(),
+                null,
+                0.65);
+        Faults faults = new Faults(fault -> {});
+        Diagnostician.Verdict verdict = new Diagnostician().diagnose(broken, faults);
+        assertThat(verdict.findings()).extracting(Finding::id).containsExactly("cause-undecided", "connection-leak");
+        assertThat(faults.take("pool", null).orElseThrow().summary())
+                .contains("rules for pool 'pool' (NullPointerException)");
     }
 
     @Test

@@ -135,6 +135,7 @@ final class Given {
                 List.of(),
                 0,
                 false,
+                false,
                 new Contention(1, running, Map.of(), true),
                 List.of(),
                 Map.of(),
@@ -153,6 +154,15 @@ final class Given {
     }
 
     Diagnostician.Verdict verdict() {
-        return new Diagnostician().diagnose(facts());
+        return verdict(new Diagnostician());
+    }
+
+    Diagnostician.Verdict verdict(Diagnostician diagnostician) {
+        Faults faults = new Faults(fault -> {
+            throw new AssertionError("A rule threw", fault);
+        });
+        Diagnostician.Verdict verdict = diagnostician.diagnose(facts(), faults);
+        faults.take(null, null);
+        return verdict;
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.example.support.Contexts;
 import com.zaxxer.hikari.HikariDataSource;
+import io.github.poolguard.tracking.Jvm;
 import io.github.poolguard.tracking.PoolRegistry;
 import org.junit.jupiter.api.Test;
 
@@ -11,7 +12,7 @@ class PoolProxiesTest {
 
     @Test
     void theClassThatIsPreparedInTheBackgroundServesTheRealPool() {
-        PoolRegistry registry = new PoolRegistry();
+        PoolRegistry registry = new PoolRegistry(Jvm.real());
         PoolProxies proxies = new PoolProxies(registry, new Requests(), null);
         HikariDataSource standIn = proxies.standIn();
         assertThat(standIn.isRunning()).isFalse();

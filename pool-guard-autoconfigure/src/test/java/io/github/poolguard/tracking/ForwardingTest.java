@@ -69,6 +69,7 @@ class ForwardingTest {
                         .toArray();
                 calls.clear();
                 Object result = method.invoke(wrapper, arguments);
+                calls.removeIf(call -> ANSWERED_BY_THE_WRAPPER.contains(call.name()));
                 assertThat(calls)
                         .as(method.toString())
                         .containsExactly(new Call(
@@ -87,6 +88,8 @@ class ForwardingTest {
         assertThat(statement.executeQuery().getStatement()).isSameAs(statement);
         assertThat(statement.getGeneratedKeys().getStatement()).isSameAs(statement);
         assertThat(connection.getMetaData().getConnection()).isSameAs(connection);
+        assertThat(connection.getMetaData().getSchemas().getStatement().getConnection())
+                .isSameAs(connection);
     }
 
     private <T> T driver(Class<T> type) {

@@ -41,6 +41,14 @@ class SqlMaskTest {
             POSTGRESQL | select E'a\\'b', $tag$ $$ ' $tag$, "Name" /* a /* b */ c */ | select ?, ?, "Name"
             POSTGRESQL | select x from t where id in (1, 2, 3, 4, 5) and ok = TRUE  | select x from t where id in (?, ...) and ok = ?
             POSTGRESQL | select 'a\\' , 'b'                                         |
+            POSTGRESQL | SET app.email = "someone@example.com"                      | SET ...
+            POSTGRESQL | select 1; SET app.key TO secret                            | select ?; SET ...
+            POSTGRESQL | select "Id" as "a/b" from t where a = "me@example.com"     | select "Id" as "a/b" from t where a = ?
+            POSTGRESQL | lock table shop."Orders" in exclusive mode                 | lock table shop."Orders" ...
+            POSTGRESQL | (select a from t) union (select b from u)                  | (select a from t) union (select b from u)
+            OTHER      | {? = call total(?)}                                        | {? = call total(?)}
+            OTHER      | ALTER USER u IDENTIFIED BY secret                          | ALTER USER ...
+            OTHER      | select 1 exec sp_password secret                           | select ? exec ...
             POSTGRESQL | select 'open                                               |
             MYSQL      | select `a b`, "text", 0xFF, x'00' from t # why             | select `a b`, ?, ?, x? from t
             MYSQL      | select 5--'1                                               |
@@ -76,6 +84,31 @@ class SqlMaskTest {
             }
         }
         assertThat(shown).isGreaterThan(15_000);
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void noValueOfAStatementThatIsNoQuerySurvives(Dialect dialect) {
+        List<String> before = List.of("", "select 1; ", "/* a */ ", "begin; ", "update t set a = 1;\n");
+        List<String> forms = List.of(
+                "set app.key to %s",
+                "SET @key=%s",
+                "set local %s = 1",
+                "alter user u identified by %s",
+                "alter role r password %s",
+                "create user u identified by %s",
+                "alter table t add c text default %s",
+                "notify %s",
+                "exec p %s",
+                "%s");
+        List<String> values =
+                List.of("s" + SECRET, "\"s" + SECRET + "\"", "`s" + SECRET + "`", "a.s" + SECRET, "[s" + SECRET + "]");
+        Random random = new Random(21);
+        for (int i = 0; i < 5000; i++) {
+            String sql = before.get(random.nextInt(before.size()))
+                    + forms.get(random.nextInt(forms.size())).formatted(values.get(random.nextInt(values.size())));
+            assertThat(String.valueOf(SqlMask.mask(sql, dialect))).as(sql).doesNotContain(SECRET);
+        }
     }
 
     /** A literal or comment with hostile contents, written as the server would read it under one of its settings. */

@@ -1,0 +1,126 @@
+package io.github.poolguard.report;
+
+import io.github.poolguard.diagnosis.ServerSight;
+import io.github.poolguard.tracking.Jvm;
+import io.github.poolguard.tracking.Refusal;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Executor;
+import org.jspecify.annotations.Nullable;
+
+/** The probes of one address, which take turns with each other and give way to the pools. */
+final class ProbedServer {
+
+    private static final int BATCH = 25;
+
+    /** Pools that open connections for longer than this make the reading stale, and the budget says so. */
+    private static final long LONGEST_POSTPONEMENT = 10_000_000_000L;
+
+    final String address;
+    final List<Probe> probes = new CopyOnWriteArrayList<>();
+    final TimedConnections connections;
+    final RejectedLogins logins;
+    final StartHold startHold;
+    final Jvm jvm;
+
+    private volatile @Nullable String identity;
+    private volatile boolean busy;
+    private volatile long postponedSince;
+
+    ProbedServer(String address, Executor threads, RejectedLogins logins, Jvm jvm) {
+        this.address = address;
+        this.connections = new TimedConnections(threads, address);
+        this.startHold = new StartHold(threads);
+        this.logins = logins;
+        this.jvm = jvm;
+    }
+
+    /** The same for all addresses of one running server, once they have been read. */
+    String name() {
+        return Objects.requireNonNullElse(identity, address);
+    }
+
+    boolean busy() {
+        return busy;
+    }
+
+    /** The probes to run now, most urgent first. */
+    List<Probe> due(long now) {
+        List<Probe> due = new ArrayList<>();
+        for (Probe probe : probes) {
+            if (!busy && probe.isDue(now)) {
+                due.add(probe);
+            }
+        }
+        if (due.isEmpty() || postpones(now)) {
+            return List.of();
+        }
+        due.sort(Probe.MOST_URGENT_FIRST);
+        return due.subList(0, Math.min(due.size(), BATCH));
+    }
+
+    private boolean postpones(long now) {
+        if (!poolsAreOpening(now)) {
+            postponedSince = 0;
+            return false;
+        }
+        if (postponedSince == 0) {
+            postponedSince = now;
+        }
+        return now - postponedSince < LONGEST_POSTPONEMENT;
+    }
+
+    boolean poolsAreOpening(long now) {
+        return probes.stream().anyMatch(probe -> probe.needs.opening(now));
+    }
+
+    /** A limit that is keeping a pool out and is this probe's too. Any slot that comes free under it is the pool's. */
+    @Nullable
+    Refusal limitReached(Probe visitor, long now) {
+        for (Probe probe : probes) {
+            Refusal refusal = probe.needs.refusal(now);
+            if (refusal != null
+                    && refusal.isLimit()
+                    && (refusal == Refusal.SERVER_FULL
+                            || refusal == Refusal.POOLER_FULL
+                            || probe.hasSameUserAs(visitor))) {
+                return refusal;
+            }
+        }
+        return null;
+    }
+
+    void start(List<Probe> batch, Executor threads) {
+        busy = true;
+        try {
+            threads.execute(() -> read(batch));
+        } catch (Throwable noThread) {
+            busy = false;
+            throw noThread;
+        }
+    }
+
+    private void read(List<Probe> batch) {
+        try {
+            for (Probe probe : batch) {
+                if (postpones(jvm.now())) {
+                    break;
+                }
+                probe.read();
+                ServerSight sight = probe.sight();
+                if (sight.reading() != null) {
+                    identity = sight.reading().identity();
+                }
+                if (sight.refusal() == Refusal.SILENT) {
+                    break;
+                }
+            }
+        } catch (InterruptedException stopping) {
+            Thread.currentThread().interrupt();
+        } finally {
+            busy = false;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+package io.github.poolguard.report;
+
+import io.github.poolguard.tracking.ProbeSockets;
+import io.github.poolguard.tracking.SideConnections;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executor;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** Uses connections to one server, one at a time and each on another thread, so that it can give up whatever the driver does. */
+final class TimedConnections {
+
+    /** A little over the driver's own timeouts, whose exception says more. */
+    private static final Duration MARGIN = Duration.ofMillis(250);
+
+    /** A reading is a dozen queries. Each has a timeout of its own, which a server that trickles would never reach. */
+    private static final Duration READING = Duration.ofSeconds(10);
+
+    interface Reader<T> {
+        T read(Connection connection) throws SQLException;
+    }
+
+    private final Executor threads;
+    private final Duration login;
+    private CountDownLatch ended = new CountDownLatch(0);
+
+    /** Creates them for an address, whose hosts a driver tries one after another. */
+    TimedConnections(Executor threads, String address) {
+        this.threads = threads;
+        this.login = SideConnections.TIMEOUT
+                .multipliedBy(address.split(",", -1).length)
+                .plus(MARGIN);
+    }
+
+    /**
+     * Opens a connection, reads from it and closes it.
+     *
+     * @throws ExecutionException with whatever either threw
+     * @throws TimeoutException also while an earlier attempt has not ended, so that a server keeps at most one thread
+     */
+    <T> T use(Callable<Connection> opener, Reader<T> reader)
+            throws ExecutionException, TimeoutException, InterruptedException {
+        if (!ended.await(MARGIN.toMillis(), TimeUnit.MILLISECONDS)) {
+            throw new TimeoutException();
+        }
+        ProbeSockets.Group sockets = new ProbeSockets.Group();
+        CountDownLatch loginOver = new CountDownLatch(1);
+        CountDownLatch end = new CountDownLatch(1);
+        AtomicBoolean wanted = new AtomicBoolean(true);
+        FutureTask<T> task = new FutureTask<>(() -> {
+            try (Connection connection = sockets.collect(opener)) {
+                loginOver.countDown();
+                if (!wanted.get()) {
+                    throw new TimeoutException();
+                }
+                return reader.read(connection);
+            }
+        });
+        threads.execute(() -> {
+            try {
+                task.run();
+            } finally {
+                loginOver.countDown();
+                end.countDown();
+            }
+        });
+        ended = end;
+        try {
+            if (!loginOver.await(login.toMillis(), TimeUnit.MILLISECONDS)) {
+                throw new TimeoutException();
+            }
+            return task.get(READING.toMillis(), TimeUnit.MILLISECONDS);
+        } finally {
+            wanted.set(false);
+            task.cancel(true);
+            sockets.close();
+        }
+    }
+}
