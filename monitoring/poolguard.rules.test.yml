@@ -122,3 +122,26 @@ tests:
           - exp_labels: {severity: warning, job: shop, server: "db:5432", scope: role}
             exp_annotations:
               summary: At its peak or in a rollout, shop would not fit the role limit of db:5432.
+
+  # One instance's report goes stale, and another meets a fault that lasts.
+  - interval: 1m
+    input_series:
+      - series: 'poolguard_report_stale_seconds{job="shop",instance="a"}'
+        values: 0 0 30+60x5
+      - series: 'poolguard_report_stale_seconds{job="shop",instance="b"}'
+        values: 0x7
+      - series: 'poolguard_findings{job="shop",instance="b",id="guard-fault",pool="main"}'
+        values: _ _ 1x5
+    alert_rule_test:
+      - eval_time: 2m
+        alertname: PoolGuardBlind
+        exp_alerts: []
+      - eval_time: 4m
+        alertname: PoolGuardBlind
+        exp_alerts:
+          - exp_labels: {severity: warning, job: shop, instance: a}
+            exp_annotations:
+              summary: Pool Guard cannot see all pools of shop on a. Go by the hikaricp meters.
+          - exp_labels: {severity: warning, job: shop, instance: b}
+            exp_annotations:
+              summary: Pool Guard cannot see all pools of shop on b. Go by the hikaricp meters.

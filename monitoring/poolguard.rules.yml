@@ -55,6 +55,14 @@ groups:
         annotations:
           summary: Pool {{ $labels.pool }} of {{ $labels.job }} has had no slack for ten minutes.
 
+      # The risk reads 0 while Pool Guard cannot see, so the alerts above would stay silent.
+      - alert: PoolGuardBlind
+        expr: group by (job, instance) (poolguard_report_stale_seconds > 0 or poolguard_findings{id="guard-fault"} > 0)
+        for: 1m
+        labels:
+          severity: warning
+        annotations:
+          summary: Pool Guard cannot see all pools of {{ $labels.job }} on {{ $labels.instance }}. Go by the hikaricp meters.
       - alert: PoolGuardBudgetExceeded
         expr: max by (job, server, scope) (poolguard_budget_status) >= 2
         for: 10m

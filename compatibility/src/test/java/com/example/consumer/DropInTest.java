@@ -55,7 +55,7 @@ class DropInTest {
     @TestConfiguration(proxyBeanMethods = false)
     static class Bare {}
 
-    private static ConfigurableApplicationContext start(Class<?> extra, String... properties) {
+    static ConfigurableApplicationContext start(Class<?> extra, String... properties) {
         return new SpringApplicationBuilder(Bare.class, extra)
                 .run(Stream.concat(Stream.of("spring.data.jpa.repositories.enabled=false"), Stream.of(properties))
                         .map(property -> "--" + property)

@@ -133,7 +133,7 @@ class PageTest {
                     .get()) {
                 browser.awaitText("#pools", HOSTILE, "Thread");
                 browser.driver.navigate().refresh();
-                browser.awaitText("#pools table", "</script>" + HOSTILE, "select ? as \"<b>bold</b>\"");
+                browser.awaitText("#pools table", "thread #", "select ? as \"</script><b>bold</b>\"");
                 browser.screenshot("many", 1200, 1400, "light");
                 browser.driver.findElement(By.id("filter")).sendKeys("tenant-42");
                 assertThat(browser.text(".pool > summary b")).isEqualTo("tenant-42");
@@ -144,6 +144,32 @@ class PageTest {
             } finally {
                 pools.forEach(HikariDataSource::close);
             }
+        }
+    }
+
+    @Test
+    void aReportThatIsNotRenewedIsNotShownAsCalm() throws Exception {
+        CompletableFuture<Void> freed = new CompletableFuture<>();
+        try (ConfigurableApplicationContext demo = demo("--spring.jpa.open-in-view=false")) {
+            browser.driver.get(demo.getBean(Customers.class).baseUrl() + "/actuator/poolguard");
+            browser.awaitText("#verdict", "Exhaustion risk: LOW");
+            demo.getBean(PoolGuard.class).watch("stalls", new HikariDataSource() {
+                @Override
+                public long getIdleTimeout() {
+                    if (Thread.currentThread().getName().equals("poolguard-sampler")) {
+                        freed.join();
+                    }
+                    return super.getIdleTimeout();
+                }
+            });
+            browser.awaitText("#verdict", "Exhaustion risk: UNKNOWN", "guard-fault");
+            browser.driver.navigate().refresh();
+            assertThat(browser.text("#banner")).contains("has not been renewed");
+            browser.screenshot("stale", 1200, 900, "light");
+            freed.complete(null);
+            browser.awaitText("#verdict", "Exhaustion risk: LOW");
+            assertThat(browser.text("#banner")).isEmpty();
+            assertThat(browser.consoleErrors()).isEmpty();
         }
     }
 
@@ -158,7 +184,7 @@ class PageTest {
     private static Connection hold(DataSource pool) {
         try {
             Connection connection = pool.getConnection();
-            connection.createStatement().execute("select 'secret' as \"<b>bold</b>\"");
+            connection.createStatement().execute("select 'secret' as \"</script><b>bold</b>\"");
             return connection;
         } catch (SQLException e) {
             throw new IllegalStateException(e);

@@ -66,7 +66,7 @@ public final class PoolGuardAutoConfiguration {
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static PoolPostProcessor poolGuardPostProcessor(PoolProxies proxies, ConfigurableApplicationContext context) {
-        return new PoolPostProcessor(proxies, context.getBeanFactory());
+        return new PoolPostProcessor(proxies, context.getBeanFactory(), context.getEnvironment());
     }
 
     @Bean

@@ -17,6 +17,8 @@ final class PoolInterceptor implements MethodInterceptor {
 
     private final HikariDataSource pool;
     private final PoolTracker tracker;
+
+    /** Absent in a proxy that the application made, which is left as it was. */
     private volatile @Nullable FieldMirror fields;
 
     PoolInterceptor(HikariDataSource pool, PoolTracker tracker) {
@@ -30,6 +32,10 @@ final class PoolInterceptor implements MethodInterceptor {
 
     @Override
     public @Nullable Object invoke(MethodInvocation call) throws Throwable {
+        if (call.getThis() != pool) {
+            // Somebody has given the proxy another target.
+            return call.proceed();
+        }
         boolean borrow =
                 call.getArguments().length == 0 && call.getMethod().getName().equals("getConnection");
         FieldMirror mirror = fields;
@@ -56,6 +62,7 @@ final class PoolInterceptor implements MethodInterceptor {
         if (method.equals("unwrap")
                 && arguments.length == 1
                 && arguments[0] == DataSource.class
+                && fields != null
                 && calledByBootsBuilder()) {
             return standInForBuilder();
         }

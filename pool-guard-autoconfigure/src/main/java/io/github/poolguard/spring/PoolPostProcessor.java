@@ -17,18 +17,27 @@ import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.context.properties.ConfigurationProperties;
 import org.springframework.core.Ordered;
 import org.springframework.core.annotation.AnnotatedElementUtils;
+import org.springframework.core.env.Environment;
+import org.springframework.util.ClassUtils;
+import org.springframework.util.StringUtils;
 
 /** Guards every Hikari pool bean. */
 public final class PoolPostProcessor
         implements SmartInstantiationAwareBeanPostProcessor, InitializingBean, SmartInitializingSingleton, Ordered {
 
+    private static final String REBINDER =
+            "org.springframework.cloud.context.properties.ConfigurationPropertiesRebinder";
+    private static final String NEVER_REFRESHED = "spring.cloud.refresh.never-refreshable";
+
     private final PoolProxies proxies;
+    private final Environment environment;
     private final ConfigurableListableBeanFactory beans;
     private final Set<String> injectedEarly = ConcurrentHashMap.newKeySet();
     private final Set<String> seen = ConcurrentHashMap.newKeySet();
 
-    public PoolPostProcessor(PoolProxies proxies, ConfigurableListableBeanFactory beans) {
+    public PoolPostProcessor(PoolProxies proxies, ConfigurableListableBeanFactory beans, Environment environment) {
         this.proxies = proxies;
+        this.environment = environment;
         this.beans = beans;
     }
 
@@ -69,15 +78,16 @@ public final class PoolPostProcessor
                 each instanceof ConfigurableBeanFactory factory;
                 each = factory.getParentBeanFactory()) {
             for (String name : factory.getSingletonNames()) {
-                if (factory.getSingleton(name) instanceof DataSource source
-                        && !(source instanceof ScopedObject)
-                        && !(factory == beans && seen.contains(name))) {
+                Object bean = factory == beans && seen.contains(name) ? null : factory.getSingleton(name);
+                if (bean instanceof HikariDataSource pool && !(bean instanceof ScopedObject)) {
                     proxies.readGauges(
                             name,
-                            source,
+                            pool,
                             factory == beans
                                     ? "it was made before Pool Guard could wrap it"
                                     : "it is in a parent context that Pool Guard is not configured in");
+                } else if (bean instanceof DataSource) {
+                    proxies.searchBehind(name, bean);
                 }
             }
         }
@@ -92,11 +102,30 @@ public final class PoolPostProcessor
         String name =
                 ScopedProxyUtils.isScopedTarget(beanName) ? ScopedProxyUtils.getOriginalBeanName(beanName) : beanName;
         seen.add(beanName);
-        if (bean instanceof HikariDataSource pool && !injectedEarly.contains(beanName)) {
+        if (!(bean instanceof HikariDataSource pool)) {
+            proxies.searchBehind(name, bean);
+        } else if (injectedEarly.contains(beanName)) {
+            proxies.readGauges(name, pool, "it is part of a circular reference");
+        } else if (isReboundOnRefresh(pool, beanName)) {
+            proxies.readGauges(
+                    name, pool, "Spring Cloud would replace it behind a proxy; list its class in " + NEVER_REFRESHED);
+        } else {
             return proxies.guard(name, pool, propertyPrefix(beanName));
         }
-        proxies.readGauges(name, bean, "it is part of a circular reference");
         return bean;
+    }
+
+    /** On a refresh, Spring Cloud closes the target of a proxy and puts in a new instance, without what the bean's method had set. */
+    private boolean isReboundOnRefresh(HikariDataSource pool, String beanName) {
+        Class<?> type = ClassUtils.getUserClass(pool);
+        Set<String> exempt = StringUtils.commaDelimitedListToSet(
+                environment.getProperty(NEVER_REFRESHED, HikariDataSource.class.getName()));
+        return !exempt.contains(type.getName())
+                && !exempt.contains(beanName)
+                && !ScopedProxyUtils.isScopedTarget(beanName)
+                && ClassUtils.isPresent(REBINDER, beans.getBeanClassLoader())
+                && (propertyPrefix(beanName) != null
+                        || AnnotatedElementUtils.hasAnnotation(type, ConfigurationProperties.class));
     }
 
     private @Nullable String propertyPrefix(String beanName) {

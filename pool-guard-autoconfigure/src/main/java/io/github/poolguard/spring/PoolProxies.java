@@ -37,7 +37,7 @@ public final class PoolProxies {
     private static final boolean JDBC_SUPPORT = ClassUtils.isPresent(
             "org.springframework.jdbc.datasource.DelegatingDataSource", PoolProxies.class.getClassLoader());
 
-    static final String NO_BEAN =
+    private static final String NO_BEAN =
             "it is no bean; declare it as one, or use the pool that poolGuard.watch(name, pool) returns";
 
     private final PoolRegistry registry;
@@ -129,11 +129,14 @@ public final class PoolProxies {
         return proxy;
     }
 
-    /** Reads the gauges of a pool that cannot be replaced, or of those that stand behind a router or a wrapper, now or later. */
-    void readGauges(String name, Object bean, String reason) {
-        if (bean instanceof HikariDataSource pool) {
-            addUnlessKnown(() -> name, behindProxies(pool), reason);
-        } else if (JDBC_SUPPORT && PoolFinder.mayHidePools(bean)) {
+    /** Reads the gauges of a pool that must be left as it is. */
+    void readGauges(String name, HikariDataSource pool, String reason) {
+        addUnlessKnown(() -> name, behindProxies(pool), reason);
+    }
+
+    /** Reads the gauges of whatever pools stand behind a router or a wrapper, now or later. */
+    void searchBehind(String name, Object bean) {
+        if (JDBC_SUPPORT && PoolFinder.mayHidePools(bean)) {
             registry.addSearch(name, new PoolFinder(name, bean, (found, pool) -> addUnlessKnown(found, pool, NO_BEAN)));
         }
     }

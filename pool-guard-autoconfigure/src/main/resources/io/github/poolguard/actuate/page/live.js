@@ -19,6 +19,8 @@ function announce(message) {
   document.body.classList.toggle('stale', Boolean(message) && !saved && !paused);
 }
 
+const notRenewed = report => `The application answers, but its report has not been renewed since ${clock(report.time)}.`;
+
 function show() {
   byId('clock').textContent = 'as of ' + clock(data.report.time);
   [showFindings, showPools, showBudgets, showIncidents, showPlanChoices].forEach(part => part(data.report));
@@ -36,7 +38,7 @@ async function refresh() {
     data.details = [...fresh, ...data.details.filter(old => old.name in report.pools && !fresh.some(detail => detail.name === old.name))];
     // The browser's own "save page" then keeps what is on the screen.
     byId('data').textContent = JSON.stringify(data).replaceAll('<', '\\u003c');
-    announce(frozen ? `The application answers, but its report has not been renewed since ${clock(report.time)}.` : undefined);
+    announce(frozen || report.staleSeconds ? notRenewed(report) : undefined);
     show();
   } catch (failure) {
     const refused = [401, 403].includes(failure.status) || failure.type === 'opaqueredirect';
@@ -70,6 +72,6 @@ byId('save').addEventListener('click', async () => {
 
 byId('filter').addEventListener('input', () => showPools(data.report));
 byId('pause').hidden = byId('save').hidden = saved;
-announce(saved ? `This is a saved copy from ${dateAndClock(data.report.time)}.` : undefined);
+announce(saved ? `This is a saved copy from ${dateAndClock(data.report.time)}.` : data.report.staleSeconds && notRenewed(data.report));
 show();
 if (!saved) setTimeout(keepRefreshing, REFRESH_MILLIS);

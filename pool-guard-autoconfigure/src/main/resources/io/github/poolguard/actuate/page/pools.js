@@ -28,7 +28,7 @@ function showPools(report) {
   const nodes = names.map((name, rank) => {
     const pool = report.pools[name];
     const card = cards.get(name) ?? cards.set(name, poolCard(name)).get(name);
-    fill(card.head, badge(pool.risk), el('b', name), el('span', `${pool.active} of ${pool.maximumPoolSize} in use, ${pool.waiting} waiting`),
+    fill(card.head, badge(pool.risk), el('b', name), pool.maximumPoolSize > 0 && el('span', `${pool.active} of ${pool.maximumPoolSize} in use, ${pool.waiting} waiting`),
       code(pool.cause), el('span.muted', pool.server));
     card.node.hidden = !name.toLowerCase().includes(filter);
     if (!card.chosen && (names.length < 3 || (rank < 3 && RISKS.indexOf(pool.risk) < 3))) card.node.open = true;
@@ -64,7 +64,7 @@ matchMedia('(prefers-color-scheme: dark)').addEventListener('change', () => {
 
 function poolFigures(pool) {
   const law = pool.littlesLaw;
-  if (!law) return [note('No borrows yet. Send the application a request that uses the database.'), pool.note && note(pool.note)];
+  if (!law) return note(pool.note ?? 'No borrows yet. Send the application a request that uses the database.');
   return [
     stats([['Failed borrows', pool.timeouts?.toString()], ['Leaked', pool.leaked > 0 && pool.leaked], ['Held on purpose', pool.heldOnPurpose > 0 && pool.heldOnPurpose],
       ['Full in about', pool.forecast?.secondsToExhaustion > 0 && duration(pool.forecast.secondsToExhaustion)], ['Recommended size', pool.sizing?.shortenHoldsToMillis === undefined && pool.recommendedSize],
