@@ -17,6 +17,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.util.Credentials;
 import io.github.poolguard.Budget;
 import io.github.poolguard.PoolGuard;
+import io.github.poolguard.Report;
 import io.github.poolguard.Risk;
 import java.io.IOException;
 import java.sql.Connection;
@@ -130,6 +131,27 @@ class ProbeLoginsTest {
                                         .isOne());
                     });
         }
+    }
+
+    @Test
+    void aPasswordThatIsSuppliedUnderThePoolsMonitorIsNoSilentServer() {
+        Database database = Postgres.shared().newDatabase();
+        HikariDataSource pool = new HikariDataSource() {
+            @Override
+            public synchronized Credentials getCredentials() {
+                return super.getCredentials();
+            }
+        };
+        Contexts.guarded()
+                .withBean(HikariDataSource.class, () -> database.configure(pool, 1))
+                .run(context -> {
+                    Report first = Reports.eventually(
+                            context.getBean(PoolGuard.class),
+                            15,
+                            report ->
+                                    assertThat(report.budgets().get(0).reason()).doesNotContain("not been read"));
+                    assertThat(first.budgets().get(0).usable()).isPositive();
+                });
     }
 
     private static int sessions(Database database) {

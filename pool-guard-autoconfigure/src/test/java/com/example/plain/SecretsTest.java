@@ -151,6 +151,9 @@ class SecretsTest {
                                 database.at("jdbc:unknown://app:ab@" + MARKER + "/x==@127.0.0.1/db"))) {
                             guard.watch(wrong.url(), wrong.pool(1));
                         }
+                        guard.watch(
+                                "postgres://app:" + MARKER + "@127.0.0.1/shop",
+                                Contexts.h2().pool(1));
                         DataSource main = context.getBean("main", DataSource.class);
                         for (int i = 0; i < 16; i++) {
                             String statement = statement(i);
@@ -159,7 +162,7 @@ class SecretsTest {
                             thread.join();
                         }
                         Report report = Reports.eventually(guard, 30, latest -> {
-                            assertThat(latest.pools()).hasSize(25);
+                            assertThat(latest.pools()).hasSize(26);
                             assertThat(Reports.alarms(latest)).contains("connection-leak", "setting-ignored");
                             assertThat(latest.budgets())
                                     .anyMatch(budget -> budget.connected() != null

@@ -91,9 +91,7 @@ record Series(Series.Kind kind, Tags tags) {
                 Optional.ofNullable(pool.littlesLaw()).ifPresent(law -> read(LAW, law, tags, latest));
             }
         });
-        if (stale != null) {
-            return latest;
-        }
+
         report.budgets()
                 .forEach(budget -> read(
                         BUDGET,

@@ -69,11 +69,13 @@ public final class Guard implements PoolGuard {
         settings = chosen;
         Deliveries deliveries = new Deliveries(registry.jvm(), observers, listeners, events);
         Sampler sampler = new Sampler(
-                registry, new Reporter(registry, chosen, application, reader, deliveries::logFault), next -> {
+                registry,
+                new Reporter(registry, chosen, application, reader, deliveries::logFault),
+                next -> {
                     edition = next;
                     firstReport.countDown();
-                    deliveries.publish(next.report());
-                });
+                },
+                deliveries);
         firstReport = new CountDownLatch(1);
         run = new Run(sampler, deliveries, application);
         running = true;

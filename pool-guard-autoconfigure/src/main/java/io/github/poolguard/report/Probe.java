@@ -29,14 +29,18 @@ final class Probe {
             .thenComparingLong(probe -> probe.sight.triedAt());
 
     final PoolNeeds needs = new PoolNeeds();
-    private final Dialect dialect;
-    private final @Nullable PoolerConsole console;
-    private final ProbedServer server;
+    final Dialect dialect;
+    final @Nullable PoolerConsole console;
+    final ProbedServer server;
+
+    private final StartHold startHold;
     private final @Nullable String user;
     private final AtomicInteger failures = new AtomicInteger();
     private final AtomicInteger pressedReadings = new AtomicInteger();
     private final AtomicReference<@Nullable String> replaced = new AtomicReference<>();
-    private final AtomicReference<RejectedLogins.@Nullable Account> account = new AtomicReference<>();
+
+    /** The account of the latest login, to which a login of the pool's restores the probe's right. */
+    volatile RejectedLogins.@Nullable Account account;
 
     private volatile HikariDataSource pool;
     private volatile boolean poolStarted;
@@ -54,6 +58,7 @@ final class Probe {
         this.dialect = dialect;
         this.console = dialect == Dialect.POSTGRESQL ? console : null;
         this.server = server;
+        this.startHold = new StartHold(server);
         this.user = pool.getUsername();
         this.sight = dialect != Dialect.OTHER ? ServerSight.PENDING : ServerSight.UNREADABLE;
     }
@@ -99,7 +104,7 @@ final class Probe {
     /** The pool can connect again, so a long back-off has lost its reason, unless that was a lack of slots. */
     void poolConnected(long now) {
         poolConnectedAt = now;
-        Optional.ofNullable(account.get()).ifPresent(server.logins::accepted);
+        Optional.ofNullable(account).ifPresent(server.logins::accepted);
         Refusal refusal = sight.refusal();
         if (failing() && (refusal == null || !refusal.isLimit())) {
             failures.updateAndGet(count -> Math.min(count, 1));
@@ -144,11 +149,8 @@ final class Probe {
     /** Does the I/O, on a thread that may block. It stays due if its pool is in the middle of starting. */
     void read() throws InterruptedException {
         try {
-            // While the server is silent, holding the pool back would only add our timeout to the borrower's.
-            if (poolStarted || sight.refusal() == Refusal.SILENT) {
+            if (poolStarted || !startHold.poolIsStarting()) {
                 visit();
-            } else {
-                server.startHold.around(pool, server.jvm.now(), this::visit);
             }
         } catch (RuntimeException | Error thrown) {
             fault = thrown;
@@ -160,11 +162,16 @@ final class Probe {
     }
 
     private void visit() throws InterruptedException {
+        ServerSight last = sight;
+        // While the server is silent, holding the pool back would only add our timeout to the borrower's.
+        boolean hold = !poolStarted && last.refusal() != Refusal.SILENT;
+        Visit visit = new Visit(this, pool, hold ? startHold : null);
+        ServerSight next = visit.after(last, pressed);
+        if (next == null) {
+            return;
+        }
         used = false;
         pressedReadings.addAndGet(pressed ? 1 : 0);
-        ServerSight last = sight;
-        Visit visit = new Visit(this, server, pool, dialect, console, account::set);
-        ServerSight next = visit.after(last, pressed);
         fault = visit.fault();
         if (last.reading() != null
                 && next.reading() != null

@@ -20,9 +20,9 @@ final class ProbedServer {
 
     final String address;
     final List<Probe> probes = new CopyOnWriteArrayList<>();
-    final TimedConnections connections;
+    final TimedCalls calls;
     final RejectedLogins logins;
-    final StartHold startHold;
+    final Executor threads;
     final Jvm jvm;
 
     private volatile @Nullable String identity;
@@ -31,8 +31,8 @@ final class ProbedServer {
 
     ProbedServer(String address, Executor threads, RejectedLogins logins, Jvm jvm) {
         this.address = address;
-        this.connections = new TimedConnections(threads, address);
-        this.startHold = new StartHold(threads);
+        this.calls = new TimedCalls(threads, address);
+        this.threads = threads;
         this.logins = logins;
         this.jvm = jvm;
     }
@@ -92,7 +92,7 @@ final class ProbedServer {
         return null;
     }
 
-    void start(List<Probe> batch, Executor threads) {
+    void start(List<Probe> batch) {
         busy = true;
         try {
             threads.execute(() -> read(batch));

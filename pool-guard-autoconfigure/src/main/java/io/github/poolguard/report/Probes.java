@@ -85,7 +85,7 @@ final class Probes {
             List<Probe> batch = Objects.requireNonNull(due.get(server));
             int most = batch.get(0).failing() ? MOST_AT_ONCE / 2 : MOST_AT_ONCE;
             if (started < STARTS_PER_TICK && busy.size() < most && busy.add(server.name())) {
-                server.start(batch, threads);
+                server.start(batch);
                 started++;
             }
         }

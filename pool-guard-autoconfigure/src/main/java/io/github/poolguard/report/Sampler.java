@@ -22,6 +22,7 @@ final class Sampler {
     private final Jvm jvm;
     private final Reporter reporter;
     private final Consumer<Edition> publisher;
+    private final Deliveries deliveries;
     private final AtomicBoolean poolsChanged = new AtomicBoolean(true);
     private final AtomicBoolean hurried = new AtomicBoolean();
 
@@ -35,7 +36,8 @@ final class Sampler {
     private long triedAt;
     private boolean reported;
 
-    Sampler(PoolRegistry registry, Reporter reporter, Consumer<Edition> publisher) {
+    Sampler(PoolRegistry registry, Reporter reporter, Consumer<Edition> publisher, Deliveries deliveries) {
+        this.deliveries = deliveries;
         this.registry = registry;
         this.jvm = registry.jvm();
         this.reporter = reporter;
@@ -157,10 +159,12 @@ final class Sampler {
         if (reporter.tick() || due) {
             triedAt = jvm.now();
             Optional.ofNullable(lastFault).ifPresent(reporter::noteFault);
-            publisher.accept(reporter.report());
+            Edition edition = reporter.report();
+            publisher.accept(edition);
             renewedAt = jvm.now();
             lastFault = null;
             reported = true;
+            deliveries.publish(edition.report());
             reporter.search();
         }
         if (reported) {

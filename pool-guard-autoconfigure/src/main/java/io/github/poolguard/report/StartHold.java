@@ -3,7 +3,6 @@ package io.github.poolguard.report;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.tracking.SideConnections;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 
 /**
@@ -16,53 +15,58 @@ final class StartHold {
     /** A server frees the slot of a closed session a moment later, and later still if it is far away. */
     private static final long SLOT_FREED_NANOS = 50_000_000;
 
+    private static final int ROUND_TRIPS_IN_A_READING = 8;
     private static final long MONITOR_WAIT_MILLIS = 100;
 
     /** In case the probe's own thread is lost. */
     private static final long LONGEST_SECONDS = 15;
 
-    private final Executor threads;
-    private CountDownLatch held = new CountDownLatch(0);
+    private final ProbedServer server;
+    private CountDownLatch taken = new CountDownLatch(0);
+    private CountDownLatch released = new CountDownLatch(0);
     private long askedAt;
 
-    interface Action {
-        void run() throws InterruptedException;
+    StartHold(ProbedServer server) {
+        this.server = server;
     }
 
-    StartHold(Executor threads) {
-        this.threads = threads;
+    /** Whether the pool was found starting a short while ago, and still is. A start that hangs is worth a look. */
+    boolean poolIsStarting() {
+        return taken.getCount() > 0 && server.jvm.now() - askedAt <= SideConnections.TIMEOUT.toNanos();
     }
 
-    /** Runs the action, unless the pool is starting or has just started. One that hangs in its start is worth a look. */
-    void around(HikariDataSource pool, long now, Action action) throws InterruptedException {
-        if (held.getCount() > 0) {
-            if (now - askedAt > SideConnections.TIMEOUT.toNanos()) {
-                action.run();
-            }
-            return;
+    /** Returns whether the probe may go ahead, which it may not if the pool has begun to start. Call {@link #release} in any case. */
+    boolean take(HikariDataSource pool) throws InterruptedException {
+        if (taken.getCount() > 0) {
+            return !poolIsStarting();
         }
-        CountDownLatch taken = new CountDownLatch(1);
-        CountDownLatch released = new CountDownLatch(1);
+        CountDownLatch take = new CountDownLatch(1);
+        CountDownLatch release = new CountDownLatch(1);
+        askedAt = server.jvm.now();
+        released = release;
+        server.threads.execute(() -> hold(pool, take, release));
+        taken = take;
+        return take.await(MONITOR_WAIT_MILLIS, TimeUnit.MILLISECONDS) && pool.getHikariPoolMXBean() == null;
+    }
+
+    void release() throws InterruptedException {
         try {
-            threads.execute(() -> hold(pool, taken, released));
-            held = taken;
-            askedAt = now;
-            if (taken.await(MONITOR_WAIT_MILLIS, TimeUnit.MILLISECONDS) && pool.getHikariPoolMXBean() == null) {
-                long began = System.nanoTime();
-                action.run();
-                // A reading takes at least eight round trips.
-                TimeUnit.NANOSECONDS.sleep(Math.max(SLOT_FREED_NANOS, (System.nanoTime() - began) / 8));
+            if (released.getCount() > 0
+                    && taken.getCount() == 0
+                    && !Thread.currentThread().isInterrupted()) {
+                TimeUnit.NANOSECONDS.sleep(
+                        Math.max(SLOT_FREED_NANOS, (server.jvm.now() - askedAt) / ROUND_TRIPS_IN_A_READING));
             }
         } finally {
             released.countDown();
         }
     }
 
-    private static void hold(HikariDataSource pool, CountDownLatch taken, CountDownLatch released) {
+    private static void hold(HikariDataSource pool, CountDownLatch take, CountDownLatch release) {
         synchronized (pool) {
-            taken.countDown();
+            take.countDown();
             try {
-                released.await(LONGEST_SECONDS, TimeUnit.SECONDS);
+                release.await(LONGEST_SECONDS, TimeUnit.SECONDS);
             } catch (InterruptedException stopping) {
                 Thread.currentThread().interrupt();
             }

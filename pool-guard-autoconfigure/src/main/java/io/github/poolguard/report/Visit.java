@@ -16,12 +16,10 @@ import io.github.poolguard.tracking.PoolerConsole;
 import io.github.poolguard.tracking.Refusal;
 import io.github.poolguard.tracking.SafeText;
 import io.github.poolguard.tracking.SideConnections;
-import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
-import java.util.function.Consumer;
 import org.apache.commons.logging.Log;
 import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
@@ -34,9 +32,7 @@ final class Visit {
     private final Probe probe;
     private final ProbedServer server;
     private final HikariDataSource pool;
-    private final Dialect dialect;
-    private final @Nullable PoolerConsole console;
-    private final Consumer<RejectedLogins.Account> accountUsed;
+    private final @Nullable StartHold startHold;
 
     private @Nullable ServerReading reading;
     private long readAt;
@@ -46,29 +42,23 @@ final class Visit {
     private @Nullable Throwable fault;
     private volatile boolean connected;
 
-    Visit(
-            Probe probe,
-            ProbedServer server,
-            HikariDataSource pool,
-            Dialect dialect,
-            @Nullable PoolerConsole console,
-            Consumer<RejectedLogins.Account> accountUsed) {
+    Visit(Probe probe, HikariDataSource pool, @Nullable StartHold startHold) {
         this.probe = probe;
-        this.server = server;
+        this.server = probe.server;
         this.pool = pool;
-        this.dialect = dialect;
-        this.console = console;
-        this.accountUsed = accountUsed;
+        this.startHold = startHold;
     }
 
+    /** Returns nothing if the pool has begun to start, which comes first. */
+    @Nullable
     ServerSight after(ServerSight last, boolean pressed) throws InterruptedException {
         reading = last.reading();
         readAt = last.readAt();
         if (last.proxied()) {
             readConsole();
         }
-        if (!staysOut()) {
-            readServer(pressed);
+        if (!staysOut() && !readServer(pressed)) {
+            return null;
         }
         // The console's password goes only to an address that has behaved like a pooler.
         if (!last.proxied()
@@ -116,12 +106,20 @@ final class Visit {
         return true;
     }
 
-    private void readServer(boolean pressed) throws InterruptedException {
+    /** Returns false if it has given way to the pool's start. */
+    private boolean readServer(boolean pressed) throws InterruptedException {
         try {
-            reading = server.connections.use(this::logIn, connection -> {
+            // Before the pool is held, since the application may supply the password under the pool's monitor.
+            Login login = server.calls.call(() -> SideConnections.login(pool, probe.dialect));
+            RejectedLogins.Account account = new RejectedLogins.Account(server.name(), login.account());
+            probe.account = account;
+            if (startHold != null && !startHold.take(pool)) {
+                return false;
+            }
+            reading = server.calls.read(() -> server.logins.open(account, login), connection -> {
                 connected = true;
                 long id = BackendIds.of(connection);
-                return dialect == Dialect.POSTGRESQL
+                return probe.dialect == Dialect.POSTGRESQL
                         ? new PostgresReader(connection, server.jvm.clock()).read(id, pressed)
                         : new MySqlReader(connection, server.jvm.clock()).read(id, pressed);
             });
@@ -134,14 +132,12 @@ final class Visit {
             Throwable cause = Objects.requireNonNull(e.getCause());
             explain(cause);
             debug("the server", problem + ": " + SafeText.kindOf(cause));
+        } finally {
+            if (startHold != null) {
+                startHold.release();
+            }
         }
-    }
-
-    private Connection logIn() throws Exception {
-        Login login = SideConnections.login(pool, dialect);
-        RejectedLogins.Account account = new RejectedLogins.Account(server.name(), login.account());
-        accountUsed.accept(account);
-        return server.logins.open(account, login);
+        return true;
     }
 
     private void explain(Throwable failure) {
@@ -165,12 +161,13 @@ final class Visit {
     }
 
     private void readConsole() throws InterruptedException {
+        PoolerConsole console = probe.console;
         if (console == null) {
             return;
         }
         Login login = console.login(pool);
         try {
-            pooler = server.connections.use(
+            pooler = server.calls.read(
                     () -> server.logins.open(new RejectedLogins.Account(server.address, login.account()), login),
                     connection -> new PgBouncerReader(connection)
                             .read(PoolerConsole.database(pool), PoolerConsole.user(pool)));

@@ -4,9 +4,9 @@ import com.zaxxer.hikari.HikariDataSource;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +18,8 @@ public final class PoolRegistry {
 
     /** What a path cannot carry, or a log line should not. */
     private static final Pattern UNSAFE = Pattern.compile("[/\\\\;%\\p{Cc}\\p{Zl}\\p{Zp}]");
+
+    private static final Pattern URL_START = Pattern.compile("(?i)jdbc:|\\b[a-z0-9]{1,20}://");
 
     private final Jvm jvm;
     private final Map<String, WatchedPool> byName = new LinkedHashMap<>();
@@ -80,11 +82,11 @@ public final class PoolRegistry {
 
     /** A name is the user's own choice of label, unless it is the pool's URL, of which only the server is shown. */
     public static String safeName(String given) {
-        int url = given.toLowerCase(Locale.ROOT).indexOf("jdbc:");
-        String name = url < 0
-                ? given
-                : given.substring(0, url)
-                        + Address.of(given.substring(url), "pool").server();
+        Matcher url = URL_START.matcher(given);
+        String name = url.find()
+                ? given.substring(0, url.start())
+                        + Address.of(given.substring(url.start()), "pool").server()
+                : given;
         return UNSAFE.matcher(name.substring(0, Math.min(name.length(), MAX_NAME)))
                 .replaceAll("_");
     }

@@ -112,11 +112,18 @@ public final class SideConnections {
                 return (Credentials) type.getMethod("getCredentials").invoke(provider);
             }
         } catch (NoSuchMethodException olderHikari) {
-            return pool.getCredentials();
+            return configuredCredentials(pool);
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("The credentials provider failed", e);
         }
-        return pool.getCredentials();
+        return configuredCredentials(pool);
+    }
+
+    /** As Hikari chooses, since a subclass may override either. */
+    private static Credentials configuredCredentials(HikariDataSource pool) {
+        return Boolean.getBoolean("com.zaxxer.hikari.legacy.supportUserPassDataSourceOverride")
+                ? Credentials.of(pool.getUsername(), pool.getPassword())
+                : pool.getCredentials();
     }
 
     /** The URL that the pool connects to, or the nearest to it that a driver's own data source gives. */

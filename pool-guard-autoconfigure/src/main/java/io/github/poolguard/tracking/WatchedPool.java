@@ -27,7 +27,16 @@ public final class WatchedPool {
         this.tracker = tracker;
         this.propertyPrefix = propertyPrefix;
         this.gaugesOnlyBecause = gaugesOnlyBecause;
-        this.chosenSettings = HikariSettings.chosen(pool);
+        this.chosenSettings = chosen(pool);
+    }
+
+    /** A pool that cannot be read must not stop start-up. The report will tell of it. */
+    private static Map<String, Long> chosen(HikariDataSource pool) {
+        try {
+            return HikariSettings.chosen(pool);
+        } catch (RuntimeException unreadable) {
+            return Map.of();
+        }
     }
 
     /**

@@ -12,10 +12,9 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.atomic.AtomicBoolean;
 
-/** Uses connections to one server, one at a time and each on another thread, so that it can give up whatever the driver does. */
-final class TimedConnections {
+/** Runs what may block for one server, one call at a time and each on another thread, so that it can give up whatever the driver does. */
+final class TimedCalls {
 
     /** A little over the driver's own timeouts, whose exception says more. */
     private static final Duration MARGIN = Duration.ofMillis(250);
@@ -32,37 +31,47 @@ final class TimedConnections {
     private CountDownLatch ended = new CountDownLatch(0);
 
     /** Creates them for an address, whose hosts a driver tries one after another. */
-    TimedConnections(Executor threads, String address) {
+    TimedCalls(Executor threads, String address) {
         this.threads = threads;
         this.login = SideConnections.TIMEOUT
                 .multipliedBy(address.split(",", -1).length)
                 .plus(MARGIN);
     }
 
+    /** Opens a connection, reads from it and closes it. Throws as {@link #call} does. */
+    <T> T read(Callable<Connection> opener, Reader<T> reader)
+            throws ExecutionException, TimeoutException, InterruptedException {
+        CountDownLatch loginOver = new CountDownLatch(1);
+        ProbeSockets.Group sockets = new ProbeSockets.Group();
+        try {
+            return run(loginOver, () -> {
+                try (Connection connection = sockets.collect(opener)) {
+                    loginOver.countDown();
+                    return reader.read(connection);
+                }
+            });
+        } finally {
+            sockets.close();
+        }
+    }
+
     /**
-     * Opens a connection, reads from it and closes it.
+     * Gives a call as long as a login.
      *
-     * @throws ExecutionException with whatever either threw
-     * @throws TimeoutException also while an earlier attempt has not ended, so that a server keeps at most one thread
+     * @throws ExecutionException with whatever it threw
+     * @throws TimeoutException also while an earlier call has not ended, so that a server keeps at most one thread
      */
-    <T> T use(Callable<Connection> opener, Reader<T> reader)
+    <T> T call(Callable<T> call) throws ExecutionException, TimeoutException, InterruptedException {
+        return run(new CountDownLatch(1), call);
+    }
+
+    private <T> T run(CountDownLatch loginOver, Callable<T> call)
             throws ExecutionException, TimeoutException, InterruptedException {
         if (!ended.await(MARGIN.toMillis(), TimeUnit.MILLISECONDS)) {
             throw new TimeoutException();
         }
-        ProbeSockets.Group sockets = new ProbeSockets.Group();
-        CountDownLatch loginOver = new CountDownLatch(1);
         CountDownLatch end = new CountDownLatch(1);
-        AtomicBoolean wanted = new AtomicBoolean(true);
-        FutureTask<T> task = new FutureTask<>(() -> {
-            try (Connection connection = sockets.collect(opener)) {
-                loginOver.countDown();
-                if (!wanted.get()) {
-                    throw new TimeoutException();
-                }
-                return reader.read(connection);
-            }
-        });
+        FutureTask<T> task = new FutureTask<>(call);
         threads.execute(() -> {
             try {
                 task.run();
@@ -78,9 +87,7 @@ final class TimedConnections {
             }
             return task.get(READING.toMillis(), TimeUnit.MILLISECONDS);
         } finally {
-            wanted.set(false);
             task.cancel(true);
-            sockets.close();
         }
     }
 }
