@@ -99,6 +99,8 @@ class DropInTest {
             assertThat(ConsumerApplication.get(context, "/actuator/configprops/spring.datasource.hikari", "*/*"))
                     .contains("maximumPoolSize")
                     .doesNotContain("Cannot serialize");
+            assertThat(ConsumerApplication.get(context, "/actuator/configprops/poolguard", "*/*"))
+                    .contains("targetWaiting");
             assertThat(ConsumerApplication.get(context, "/actuator/prometheus", "*/*"))
                     .contains("hikaricp_connections_usage", "jdbc_connections_max", "poolguard_risk");
             assertThat(ConsumerApplication.get(context, "/actuator/health", "*/*"))

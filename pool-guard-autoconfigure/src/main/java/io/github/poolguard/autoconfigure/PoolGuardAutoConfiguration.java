@@ -17,6 +17,7 @@ import io.github.poolguard.tracking.Jvm;
 import io.github.poolguard.tracking.PoolRegistry;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.config.BeanDefinition;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
 import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -72,9 +73,7 @@ public final class PoolGuardAutoConfiguration {
     @Bean
     TypedProperties poolGuardTypedProperties(ConfigurableApplicationContext context) {
         TypedProperties typed = TypedProperties.read(context.getEnvironment());
-        // Ready-made, for the configprops endpoint: from a bean definition Boot would bind it again, and fail on an
-        // empty value.
-        context.getBeanFactory().registerSingleton("poolGuardProperties", typed.values());
+        typed.showInConfigprops((BeanDefinitionRegistry) context.getBeanFactory());
         return typed;
     }
 

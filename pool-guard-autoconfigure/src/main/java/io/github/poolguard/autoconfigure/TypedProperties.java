@@ -7,8 +7,11 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
+import org.springframework.beans.factory.support.BeanDefinitionRegistry;
+import org.springframework.beans.factory.support.RootBeanDefinition;
 import org.springframework.boot.context.properties.bind.BindContext;
 import org.springframework.boot.context.properties.bind.BindHandler;
+import org.springframework.boot.context.properties.bind.BindMethod;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.bind.PlaceholdersResolver;
@@ -49,6 +52,13 @@ record TypedProperties(PoolGuardProperties values, List<String> ignored) {
                     }
                 });
         return new TypedProperties(values, ignored(sources, bound));
+    }
+
+    /** Registers the values as a bean that is bound already, since Boot's own binding fails on an empty value. */
+    void showInConfigprops(BeanDefinitionRegistry beans) {
+        RootBeanDefinition definition = new RootBeanDefinition(PoolGuardProperties.class, this::values);
+        definition.setAttribute(BindMethod.class.getName(), BindMethod.VALUE_OBJECT);
+        beans.registerBeanDefinition("poolGuardProperties", definition);
     }
 
     private static Binder binder(Environment environment, List<ConfigurationPropertySource> sources) {

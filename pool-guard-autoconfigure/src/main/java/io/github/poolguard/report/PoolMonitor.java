@@ -87,7 +87,6 @@ final class PoolMonitor {
         ledger.tick(now);
         Gauges gauges = ledger.gauges();
         if (!review.hasSeenStart() && gauges.started()) {
-
             // Until its start a pool can still be pointed elsewhere.
             address = Address.of(watched.pool(), watched.name());
             probe = probes.of(watched.pool(), address);

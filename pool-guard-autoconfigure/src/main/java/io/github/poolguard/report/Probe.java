@@ -39,7 +39,7 @@ final class Probe {
     private final AtomicInteger pressedReadings = new AtomicInteger();
     private final AtomicReference<@Nullable String> replaced = new AtomicReference<>();
 
-    /** The account of the latest login, to which a login of the pool's restores the probe's right. */
+    /** The account that it last used. Once the pool has logged in, the probe may try that account again. */
     volatile RejectedLogins.@Nullable Account account;
 
     private volatile HikariDataSource pool;

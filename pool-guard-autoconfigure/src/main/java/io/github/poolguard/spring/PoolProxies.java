@@ -76,8 +76,7 @@ public final class PoolProxies {
     private WatchedPool wrap(HikariDataSource given, HikariDataSource pool, @Nullable String propertyPrefix) {
         PoolTracker tracker = new PoolTracker(pool, borrowers, registry.jvm().clock());
         if (AopUtils.isAopProxy(given)) {
-            // Spring Cloud looks through one proxy only. Behind two it would not know the pool, and close it on a
-            // refresh.
+            // Spring Cloud looks through one proxy only. Behind two, it would close the pool on a refresh.
             if (given instanceof Advised advised && !advised.isFrozen() && !AopUtils.isAopProxy(pool)) {
                 advised.addAdvice(new PoolInterceptor(pool, tracker));
                 return WatchedPool.tracked(pool, given, tracker, propertyPrefix);

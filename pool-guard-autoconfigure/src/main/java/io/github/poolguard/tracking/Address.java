@@ -66,8 +66,8 @@ public record Address(Dialect dialect, String server) {
             return leadingHosts(afterScheme.substring(lastAt + 1), defaultPort);
         }
         String first = afterScheme.split("[/?;]", 2)[0];
-        // "host:port" could be "user:password". Only MySQL's driver takes that; for others it needs a database after it
-        // to look so.
+        // "host:port" could be "user:password". Only MySQL's driver takes that form,
+        // so for others it is suspected only if a database follows.
         boolean mayBeUser = first.contains(":")
                 && BEFORE_HOST
                         .matcher(afterScheme)

@@ -170,6 +170,7 @@ public final class Ledger {
             Hold hold = unadmitted;
             admitting = hold;
             unadmitted = hold.next;
+            hold.next = null;
             Hold earlier = nesting.earlierHold(hold);
             long number = trace.add(hold, now);
             if (earlier == null && hold.stack == null && hold.endedAt() != 0 && hold.acquiredAt() != 0) {
@@ -340,7 +341,6 @@ public final class Ledger {
     private OpenHold describe(HoldNotes notes) {
         Hold hold = notes.hold;
         inspector.pathOf(notes);
-
         return new OpenHold(
                 Nanos.toSeconds(notes.creditedHeld),
                 Nanos.toSeconds(Math.max(0, tickedAt - notes.lastUsedAt)),
