@@ -30,7 +30,7 @@ final class Sampler {
     private volatile boolean running = true;
     private volatile @Nullable Throwable lastFault;
 
-    /** When the last report was published, or the first became due; 0 while there is no pool to report on. */
+    /** When the last published report was begun, or the first became due; 0 while there is no pool to report on. */
     private volatile long renewedAt;
 
     private long triedAt;
@@ -161,7 +161,7 @@ final class Sampler {
             Optional.ofNullable(lastFault).ifPresent(reporter::noteFault);
             Edition edition = reporter.report();
             publisher.accept(edition);
-            renewedAt = jvm.now();
+            renewedAt = triedAt;
             lastFault = null;
             reported = true;
             deliveries.publish(edition.report());
