@@ -50,6 +50,21 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-webmvc</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.projectreactor</groupId>
+      <artifactId>reactor-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>context-propagation</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>jakarta.servlet</groupId>
       <artifactId>jakarta.servlet-api</artifactId>
       <optional>true</optional>
@@ -82,6 +97,16 @@
     <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework</groupId>
+      <artifactId>spring-jms</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.artemis</groupId>
+      <artifactId>artemis-jakarta-server</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -188,7 +213,7 @@
                 </artifactItem>
               </artifactItems>
               <includes>**/uPlot.iife.min.js,**/uPlot.min.css,**/LICENSE</includes>
-              <outputDirectory>${project.build.outputDirectory}/io/github/poolguard/actuate/page/uplot</outputDirectory>
+              <outputDirectory>${project.build.outputDirectory}/io/github/poolguard/internal/actuate/page/uplot</outputDirectory>
             </configuration>
           </execution>
         </executions>

@@ -1,5 +1,6 @@
 package com.example.consumer;
 
+import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.Stream;
 import org.springframework.aot.AotDetector;
@@ -12,12 +13,15 @@ import org.springframework.web.client.RestClient;
 
 /** Starts, checks that Pool Guard works from outside, and ends. It is what the AOT run executes. */
 @SpringBootApplication
+
 @EnableAsync(proxyTargetClass = true)
 public class ConsumerApplication {
 
-    public static void main(String[] args) throws InterruptedException {
+    public static void main(String[] args) throws InterruptedException, SQLException {
         try (ConfigurableApplicationContext context = SpringApplication.run(ConsumerApplication.class, args)) {
             context.getBean(Desk.class).slow();
+            get(context, "/slow", "*/*");
+            context.getBean(Desk.class).forget();
             Thread.sleep(2500);
             expect(
                     context,
@@ -27,7 +31,7 @@ public class ConsumerApplication {
                     "spring.datasource.hikari.connection-timeout=3000",
                     "open-in-view");
             expect(context, "", "text/html", "<!DOCTYPE html>", "uPlot=", "\"borrowsPerSecond\"");
-            expect(context, "/pools/dataSource", "*/*", "com.example.consumer.Desk.slow(Desk.java)");
+            expect(context, "/pools/dataSource", "*/*", "com.example.consumer.Desk.slow(Desk.java)", "\"GET /slow\"", "\"Desk.forget\"");
             expect(context, "/plan?rate=400&hold=25ms", "*/*", "\"requiredSize\":16");
             System.out.println("Pool Guard works; AOT is " + AotDetector.useGeneratedArtifacts());
         }

@@ -1,5 +1,6 @@
 package com.example.consumer;
 
+import io.github.poolguard.Finding;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -49,6 +50,7 @@ class VirtualThreadsTest {
                                     && text.contains("doing=sleeping"))
                             .anyMatch(text -> text.startsWith("connection-leak com.example.consumer.Desk.forget("))
                             .anyMatch(text -> text.contains("requestThreads=unbounded")));
+            assertThat(guard.report().findings()).extracting(Finding::work).contains("GET /slow", "Desk.forget");
             clients.shutdown();
             assertThat(clients.awaitTermination(10, TimeUnit.SECONDS)).isTrue();
             assertThat(pinned)

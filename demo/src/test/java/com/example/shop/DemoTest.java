@@ -1,15 +1,20 @@
 package com.example.shop;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.assertj.core.api.Assertions.within;
 import static org.awaitility.Awaitility.await;
 
 import io.github.poolguard.Budget;
+import io.github.poolguard.Finding;
+import io.github.poolguard.PoolDetail;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.Risk;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.web.client.RestClient;
@@ -34,20 +39,32 @@ class DemoTest {
         });
     }
 
+    @Test
+    void allHeldTimeBelongsToARouteOrAJob() {
+        await().untilAsserted(
+                        () -> assertThat(guard.pool("dataSource").orElseThrow().work())
+                                .extracting(PoolDetail.Work::name)
+                                .contains("GET /shop/browse", "Stocktaking.count")
+                                .allMatch(name -> name.matches("GET /shop/[a-z-]+|Stocktaking.count|start-up")));
+        assertThat(guard.pool("dataSource").orElseThrow().work().stream()
+                        .mapToDouble(PoolDetail.Work::share)
+                        .sum())
+                .isCloseTo(1, within(0.005));
+    }
+
     @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "slow-database",
-                "lock-contention",
-                "work-while-holding",
-                "open-in-view-hold",
-                "connection-leak",
-                "nested-acquisition",
-                "pool-too-small",
-                "server-connections-exhausted",
-                "database-unreachable"
-            })
-    void stagesAndHeals(String cause) {
+    @CsvSource(textBlock = """
+            slow-database,                GET /shop/sales-report
+            lock-contention,              GET /shop/restock
+            work-while-holding,           GET /shop/checkout
+            open-in-view-hold,            GET /shop/receipt
+            connection-leak,              GET /shop/export
+            nested-acquisition,           GET /shop/refund
+            pool-too-small,               GET /shop/browse
+            server-connections-exhausted,
+            database-unreachable,
+            """)
+    void stagesAndHeals(String cause, String route) {
         RestClient demo = RestClient.create(customers.baseUrl());
         demo.post().uri("/demo/stage/" + cause).retrieve().toBodilessEntity();
         try {
@@ -55,6 +72,9 @@ class DemoTest {
                             guard.report().pools().get("dataSource").cause())
                     .as(guard.report().toString())
                     .isEqualTo(cause));
+            await().untilAsserted(() -> assertThat(guard.report().findings())
+                    .extracting(Finding::id, Finding::work)
+                    .contains(tuple(cause, route)));
         } finally {
             demo.post().uri("/demo/heal").retrieve().toBodilessEntity();
         }

@@ -51,6 +51,7 @@ class PageTest {
             browser.driver.get(url + "/actuator/poolguard");
             browser.awaitText("#verdict", "Exhaustion risk: LOW");
             browser.awaitText("#pools", "of borrows to wait");
+            browser.awaitText("#pools .work", "GET /shop/browse", "Stocktaking.count");
             browser.screenshot("healthy", 1200, 1900, "light");
             browser.driver.findElement(By.name("poolSize")).sendKeys("30", Keys.ENTER);
             browser.awaitText("#answer", "With a pool of 30", "EXCEEDED", "120 of 97");
@@ -65,7 +66,8 @@ class PageTest {
                     "work-while-holding",
                     "com.example.shop.Shop.checkout(Shop.java)",
                     "making an HTTP call");
-            browser.awaitText("#verdict", "EXHAUSTED");
+            browser.awaitText("#verdict", "EXHAUSTED", "GET /shop/checkout");
+            browser.awaitText("#pools .work", "GET /shop/checkout", "GET /shop/browse", "waiting now");
             browser.screenshot("incident", 1200, 1330, "light");
             browser.screenshot("phone", 380, 2400, "dark");
             copies.add(save(folder.resolve("live")));

@@ -7,9 +7,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * Something that Pool Guard has concluded, with its grounds.
  *
- * @param id the kind of finding, such as {@code connection-leak}
+ * @param id the kind of finding; see {@link FindingIds}
  * @param evidence the measurements behind it
  * @param culprit the application method that borrowed the connections
+ * @param work the route, task or listener that the culprit ran for
+ * @param traceId of a request or task that holds a connection there now, if the application traces
  * @param connections how many connections it accounts for
  * @param largerPool what a larger pool would do about it
  * @param fix what to do; one that sets properties is a valid {@code .properties} file
@@ -23,6 +25,8 @@ public record Finding(
         String summary,
         Map<String, Object> evidence,
         @Nullable String culprit,
+        @Nullable String work,
+        @Nullable String traceId,
         @Nullable Double connections,
         @Nullable String largerPool,
         String fix) {}

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A what-if on a pool's recorded traffic or, with a rate and a hold, a calculation that needs no traffic. Every part may be
- * left out.
+ * left out; {@link #builder()} is the easiest way to give some.
  *
  * @param load a factor on the rate
  * @param rate the borrows per second of each replica, over all shards
@@ -51,6 +51,83 @@ public record PlanRequest(
     private static void check(String parameter, @Nullable Number value, double least, double most) {
         if (value != null && !(value.doubleValue() >= least && value.doubleValue() <= most)) {
             throw new Invalid(parameter);
+        }
+    }
+
+    /** Starts a request with every part left out. */
+    public static Builder builder() {
+        return new Builder();
+    }
+
+    /** Builds a request. Unlike the constructor, it stays the same when later versions add parts. */
+    public static final class Builder {
+
+        private @Nullable String pool;
+        private @Nullable Integer poolSize;
+        private @Nullable Double load;
+        private @Nullable Double rate;
+        private @Nullable Duration hold;
+        private @Nullable Integer replicas;
+        private @Nullable Integer shards;
+        private @Nullable Integer maxConnections;
+
+        private Builder() {}
+
+        /** The name of a pool in the report; not needed if there is only one. */
+        public Builder pool(String pool) {
+            this.pool = pool;
+            return this;
+        }
+
+        /** The size to try. */
+        public Builder poolSize(int poolSize) {
+            this.poolSize = poolSize;
+            return this;
+        }
+
+        /** A factor on the rate. */
+        public Builder load(double load) {
+            this.load = load;
+            return this;
+        }
+
+        /** The borrows per second of each replica, over all shards. Needs a hold. */
+        public Builder rate(double rate) {
+            this.rate = rate;
+            return this;
+        }
+
+        /** The mean time for which a connection is kept. Needs a rate. */
+        public Builder hold(Duration hold) {
+            this.hold = hold;
+            return this;
+        }
+
+        /** The replicas to budget for. */
+        public Builder replicas(int replicas) {
+            this.replicas = replicas;
+            return this;
+        }
+
+        /** The shards that share the rate. */
+        public Builder shards(int shards) {
+            this.shards = shards;
+            return this;
+        }
+
+        /** The server's limit. */
+        public Builder maxConnections(int maxConnections) {
+            this.maxConnections = maxConnections;
+            return this;
+        }
+
+        /**
+         * Returns the request.
+         *
+         * @throws Invalid if a part is beyond its limits, or lacks another that it needs
+         */
+        public PlanRequest build() {
+            return new PlanRequest(pool, poolSize, load, rate, hold, replicas, shards, maxConnections);
         }
     }
 

@@ -10,8 +10,9 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
  * One pool in depth.
  *
  * @param holders the open holds, oldest first
+ * @param work the units of work by held time, largest first; between them they have all of it
  * @param callSites by held time, largest first
- * @param callSitesSeconds the span that they cover, which is only the last seconds while borrowers are waiting
+ * @param callSitesSeconds the span that both cover, which is only the last seconds while borrowers are waiting
  * @param database what the server says of this pool's role and database
  * @param history the last minutes, oldest first
  */
@@ -21,6 +22,7 @@ public record PoolDetail(
         PoolReport pool,
         List<Finding> findings,
         List<Holder> holders,
+        List<Work> work,
         List<CallSite> callSites,
         double callSitesSeconds,
         @Nullable Database database,
@@ -30,6 +32,8 @@ public record PoolDetail(
     /**
      * A connection that is borrowed now.
      *
+     * @param work the route, task or listener that borrowed it
+     * @param traceId present if the application traces
      * @param state {@code IN_DATABASE}, {@code IN_TRANSACTION}, {@code NO_TRANSACTION}, {@code OWNER_ENDED},
      *     {@code LEAKED} or {@code HELD_ON_PURPOSE}
      * @param site where it was borrowed; absent if that stack was not sampled
@@ -42,6 +46,8 @@ public record PoolDetail(
     public record Holder(
             double ageSeconds,
             String thread,
+            String work,
+            @Nullable String traceId,
             String state,
             @Nullable String site,
             @Nullable String statement,
@@ -50,9 +56,34 @@ public record PoolDetail(
             @Nullable Long backendId) {}
 
     /**
+     * A unit of work, with the connections that it keeps busy on average. These figures count every borrow.
+     *
+     * @param name a route such as {@code POST /orders/{id}}, a task's or listener's {@code Class.method}, {@code start-up}, or
+     *     a thread's name without its numbers; {@code (others)} sums those that there is no room to list
+     * @param share its part of the pool's held time
+     * @param meanHoldMillis absent if it has not borrowed in this span
+     * @param inDatabase the connections inside the driver
+     * @param inTransaction those outside it with a transaction open
+     * @param noTransaction those outside it with none
+     * @param waiting its borrowers that are waiting now
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Work(
+            String name,
+            double share,
+            double borrowsPerSecond,
+            @Nullable Double meanHoldMillis,
+            double connections,
+            double inDatabase,
+            double inTransaction,
+            double noTransaction,
+            int waiting) {}
+
+    /**
      * A place that borrows, with the connections that it keeps busy on average.
      *
      * @param site absent for holds whose stack was not sampled
+     * @param work the unit of work with most of its held time
      * @param share its part of the pool's held time
      * @param inDatabase the connections inside the driver
      * @param inTransaction those outside it with a transaction open
@@ -63,6 +94,7 @@ public record PoolDetail(
     public record CallSite(
             @Nullable String site,
             @Nullable String repositoryMethod,
+            @Nullable String work,
             double share,
             double borrowsPerSecond,
             double connections,

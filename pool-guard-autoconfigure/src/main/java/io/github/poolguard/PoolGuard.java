@@ -3,7 +3,11 @@ package io.github.poolguard;
 import com.zaxxer.hikari.HikariDataSource;
 import java.util.Optional;
 
-/** Pool Guard's view of the application's pools. Thread-safe; no method does I/O, or waits for a pool or a database. */
+/**
+ * Pool Guard's view of the application's pools. Thread-safe; no method does I/O, or waits for a pool or a database.
+ *
+ * <p>Inject it. A bean of your own of this type, such as a stand-in for a test, takes its place and is what the endpoint serves.
+ */
 public interface PoolGuard {
 
     /** Returns the latest report, which is renewed every second. */

@@ -13,7 +13,7 @@ import com.example.support.Postgres;
 import com.example.support.Reports;
 import io.github.poolguard.Budget;
 import io.github.poolguard.PoolGuard;
-import io.github.poolguard.tracking.Refusal;
+import io.github.poolguard.internal.database.Refusal;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;

@@ -13,7 +13,7 @@ import com.example.support.Reports;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.Report;
-import io.github.poolguard.actuate.PoolGuardWebExtension;
+import io.github.poolguard.internal.actuate.PoolGuardWebExtension;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;

@@ -2,12 +2,15 @@ package io.github.poolguard;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.github.poolguard.internal.diagnosis.FindingKind;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.lang.reflect.RecordComponent;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -50,6 +53,17 @@ class ManualTest {
                         .flatMap(each -> Arrays.stream(each.getRecordComponents())))
                 .extracting(RecordComponent::getName)
                 .allMatch(name -> manual.contains(name + "`"));
+    }
+
+    @Test
+    void everyFindingIdHasAConstantAKindAndARow() throws IOException {
+        List<Field> constants = List.of(FindingIds.class.getFields());
+        assertThat(constants)
+                .extracting(Field::getName)
+                .containsExactlyInAnyOrderElementsOf(
+                        Stream.of(FindingKind.values()).map(Enum::name).toList());
+        String page = Files.readString(Path.of("../docs/findings.md"));
+        assertThat(constants).allSatisfy(constant -> assertThat(page).contains("`" + constant.get(null) + "`"));
     }
 
     @Test

@@ -1,10 +1,10 @@
 package io.github.poolguard.autoconfigure;
 
 import com.zaxxer.hikari.HikariConfig;
-import io.github.poolguard.diagnosis.Application;
-import io.github.poolguard.spring.OpenInView;
-import io.github.poolguard.tracking.CodeReader;
-import io.github.poolguard.tracking.HikariSettings;
+import io.github.poolguard.internal.diagnosis.Application;
+import io.github.poolguard.internal.pool.HikariSettings;
+import io.github.poolguard.internal.spring.OpenInView;
+import io.github.poolguard.internal.stack.CodeReader;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

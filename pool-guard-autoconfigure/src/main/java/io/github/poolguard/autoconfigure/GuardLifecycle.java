@@ -3,12 +3,12 @@ package io.github.poolguard.autoconfigure;
 import io.github.poolguard.Finding;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.RiskChangedEvent;
-import io.github.poolguard.actuate.PoolGuardEndpoint;
-import io.github.poolguard.actuate.PoolGuardWebExtension;
-import io.github.poolguard.actuate.ReportLog;
-import io.github.poolguard.diagnosis.Application;
-import io.github.poolguard.diagnosis.OpenInViewOn;
-import io.github.poolguard.report.Guard;
+import io.github.poolguard.internal.actuate.PoolGuardEndpoint;
+import io.github.poolguard.internal.actuate.PoolGuardWebExtension;
+import io.github.poolguard.internal.actuate.ReportLog;
+import io.github.poolguard.internal.diagnosis.Application;
+import io.github.poolguard.internal.diagnosis.OpenInViewOn;
+import io.github.poolguard.internal.report.Guard;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -30,6 +30,7 @@ final class GuardLifecycle implements SmartLifecycle {
 
     private static final Log LOG = LogFactory.getLog(PoolGuard.class);
 
+    /** The probe's timeout, and time for the report that follows it. */
     private static final Duration PATIENCE = Duration.ofMillis(4500);
 
     private final Guard guard;
@@ -80,15 +81,21 @@ final class GuardLifecycle implements SmartLifecycle {
             OpenInViewOn.find(application)
                     .filter(any -> parents == null)
                     .ifPresent(finding -> log.warnOnce(finding, Instant.now().toString()));
-            if (context.getBeanNamesForType(PoolGuardWebExtension.class, false, false).length == 0
-                    && (application.web()
-                            || context.getBeanNamesForType(PoolGuardEndpoint.class, false, false).length == 0)) {
+            if (!isExposed(application.web())) {
                 LOG.info("Pool Guard's report is not exposed. To see it, set "
                         + exposure(application.web() ? "web" : "jmx")
                         + (application.web() ? "" : " and spring.jmx.enabled=true"));
             }
         }
         firstStart = false;
+    }
+
+    private boolean isExposed(boolean web) {
+        // An endpoint of the application's own has no extension of ours, and is its own business.
+        boolean ours = context.getBeanNamesForType(PoolGuardEndpoint.class, false, false).length > 0;
+        return web && ours
+                ? context.getBeanNamesForType(PoolGuardWebExtension.class, false, false).length > 0
+                : context.containsBean("poolGuardEndpoint");
     }
 
     /** The parent's listeners hear from the parent. */

@@ -1,6 +1,6 @@
 package io.github.poolguard.autoconfigure;
 
-import io.github.poolguard.report.Guard;
+import io.github.poolguard.internal.report.Guard;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;

@@ -2,19 +2,18 @@ package io.github.poolguard.autoconfigure;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.PoolGuard;
-import io.github.poolguard.actuate.PoolGuardEndpoint;
-import io.github.poolguard.actuate.PoolGuardJmxExtension;
-import io.github.poolguard.actuate.PoolGuardMeters;
-import io.github.poolguard.actuate.PoolGuardWebExtension;
-import io.github.poolguard.report.Guard;
-import io.github.poolguard.report.Settings;
-import io.github.poolguard.spring.PoolPostProcessor;
-import io.github.poolguard.spring.PoolProxies;
-import io.github.poolguard.spring.RequestFilter;
-import io.github.poolguard.spring.Requests;
-import io.github.poolguard.tracking.ConnectionTag;
-import io.github.poolguard.tracking.Jvm;
-import io.github.poolguard.tracking.PoolRegistry;
+import io.github.poolguard.internal.actuate.PoolGuardEndpoint;
+import io.github.poolguard.internal.actuate.PoolGuardJmxExtension;
+import io.github.poolguard.internal.actuate.PoolGuardMeters;
+import io.github.poolguard.internal.actuate.PoolGuardWebExtension;
+import io.github.poolguard.internal.database.ConnectionTag;
+import io.github.poolguard.internal.pool.PoolRegistry;
+import io.github.poolguard.internal.report.DefaultPoolGuard;
+import io.github.poolguard.internal.report.Guard;
+import io.github.poolguard.internal.report.Settings;
+import io.github.poolguard.internal.spring.PoolPostProcessor;
+import io.github.poolguard.internal.spring.PoolProxies;
+import io.github.poolguard.internal.support.Jvm;
 import io.micrometer.core.instrument.MeterRegistry;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
@@ -22,14 +21,16 @@ import org.springframework.boot.actuate.autoconfigure.endpoint.condition.Conditi
 import org.springframework.boot.actuate.autoconfigure.endpoint.expose.EndpointExposure;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnWebApplication;
+import org.springframework.boot.autoconfigure.condition.SearchStrategy;
 import org.springframework.boot.context.properties.EnableConfigurationProperties;
-import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Conditional;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
 import org.springframework.context.annotation.ImportRuntimeHints;
 import org.springframework.context.annotation.Role;
 import org.springframework.core.env.Environment;
@@ -39,6 +40,7 @@ import org.springframework.core.env.Environment;
 @ConditionalOnClass(HikariDataSource.class)
 @Conditional(OnEnabledCondition.class)
 @EnableConfigurationProperties
+@Import(WorkConfiguration.class)
 @ImportRuntimeHints(PoolGuardRuntimeHints.class)
 public final class PoolGuardAutoConfiguration {
 
@@ -52,17 +54,10 @@ public final class PoolGuardAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static Requests poolGuardRequests(ApplicationContext context) {
-        return ParentContext.sharedOr(context, Requests.class, Requests::new);
-    }
-
-    @Bean
-    @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static PoolProxies poolGuardProxies(PoolRegistry registry, Requests requests, Environment environment) {
+    static PoolProxies poolGuardProxies(PoolRegistry registry, Environment environment) {
         boolean tag = TypedProperties.flag(environment, "poolguard.tag-connections", false);
         return new PoolProxies(
                 registry,
-                requests,
                 tag ? new ConnectionTag(environment.getProperty("spring.application.name", "application")) : null);
     }
 
@@ -80,12 +75,15 @@ public final class PoolGuardAutoConfiguration {
     }
 
     @Bean
-    Guard poolGuard(PoolRegistry registry, PoolProxies proxies, TypedProperties typed, ApplicationContext context) {
+    Guard poolGuardRunner(PoolRegistry registry, TypedProperties typed, ApplicationContext context) {
         Settings settings = SettingsReader.read(typed.values());
-        return ParentContext.sharedOr(
-                context,
-                Guard.class,
-                () -> new Guard(registry, settings, (name, pool) -> proxies.guard(name, pool, null)));
+        return ParentContext.sharedOr(context, Guard.class, () -> new Guard(registry, settings));
+    }
+
+    @Bean
+    @ConditionalOnMissingBean(search = SearchStrategy.CURRENT)
+    PoolGuard poolGuard(Guard guard, PoolProxies proxies) {
+        return new DefaultPoolGuard(guard, (name, pool) -> proxies.guard(name, pool, null));
     }
 
     @Bean
@@ -95,6 +93,7 @@ public final class PoolGuardAutoConfiguration {
 
     @Configuration(proxyBeanMethods = false)
     @ConditionalOnAvailableEndpoint(PoolGuardEndpoint.class)
+    @ConditionalOnMissingBean(name = "poolGuardEndpoint", search = SearchStrategy.CURRENT)
     static class EndpointConfiguration {
 
         @Bean
@@ -121,18 +120,9 @@ public final class PoolGuardAutoConfiguration {
     static class MetersConfiguration {
 
         @Bean
+        @ConditionalOnMissingBean(name = "poolGuardMeters", search = SearchStrategy.CURRENT)
         PoolGuardMeters poolGuardMeters(Guard guard) {
             return new PoolGuardMeters(guard::latestReport, guard::observe);
-        }
-    }
-
-    @Configuration(proxyBeanMethods = false)
-    @ConditionalOnWebApplication(type = ConditionalOnWebApplication.Type.SERVLET)
-    static class ServletConfiguration {
-
-        @Bean
-        FilterRegistrationBean<RequestFilter> poolGuardRequestFilter(Requests requests) {
-            return RequestFilter.registration(requests);
         }
     }
 }

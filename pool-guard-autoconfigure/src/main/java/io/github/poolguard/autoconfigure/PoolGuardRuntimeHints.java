@@ -5,8 +5,10 @@ import com.zaxxer.hikari.pool.HikariPool;
 import io.github.poolguard.Plan;
 import io.github.poolguard.PoolDetail;
 import io.github.poolguard.Report;
-import io.github.poolguard.tracking.ProbeSockets;
+import io.github.poolguard.internal.database.DatabaseKind;
+import io.github.poolguard.internal.probe.ProbeSockets;
 import java.sql.DatabaseMetaData;
+import java.util.Map;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -29,22 +31,21 @@ final class PoolGuardRuntimeHints implements RuntimeHintsRegistrar {
                         Report.class,
                         PoolDetail.class,
                         Plan.class,
-                        ClassUtils.resolveClassName("io.github.poolguard.actuate.Plans$Refusal", loader));
+                        ClassUtils.resolveClassName("io.github.poolguard.internal.actuate.Plans$Refusal", loader));
         hints.resources()
-                .registerPattern("io/github/poolguard/actuate/page/*")
-                .registerPattern("io/github/poolguard/actuate/page/uplot/*");
+                .registerPattern("io/github/poolguard/internal/actuate/page/*")
+                .registerPattern("io/github/poolguard/internal/actuate/page/uplot/*");
         BindableRuntimeHintsRegistrar.forTypes(PoolGuardProperties.class).registerHints(hints);
         hints.proxies().registerJdkProxy(DatabaseMetaData.class).registerJdkProxy(DataSource.class);
         hints.reflection().registerType(ProbeSockets.class, MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS);
         Stream.of(HikariDataSource.class, HikariPool.class)
                 .forEach(type -> ReflectionUtils.doWithFields(type, hints.reflection()::registerField));
-        Stream.of(
-                        DatabaseMetaData.class.getName(),
-                        "com.zaxxer.hikari.HikariConfig",
-                        "com.zaxxer.hikari.HikariCredentialsProvider",
-                        "org.postgresql.jdbc.PgConnection",
-                        "org.mariadb.jdbc.Connection",
-                        "com.mysql.cj.jdbc.ConnectionImpl")
+        Stream.concat(
+                        Stream.of(
+                                DatabaseMetaData.class.getName(),
+                                "com.zaxxer.hikari.HikariConfig",
+                                "com.zaxxer.hikari.HikariCredentialsProvider"),
+                        DatabaseKind.sessionIdGetters().map(Map.Entry::getKey))
                 .forEach(type ->
                         hints.reflection().registerTypeIfPresent(loader, type, MemberCategory.INVOKE_PUBLIC_METHODS));
     }

@@ -1,10 +1,11 @@
 package io.github.poolguard.autoconfigure;
 
-import io.github.poolguard.budget.Fleet;
-import io.github.poolguard.budget.Surge;
-import io.github.poolguard.report.Settings;
-import io.github.poolguard.tracking.PoolerConsole;
-import io.github.poolguard.tracking.SafeText;
+import io.github.poolguard.internal.budget.Fleet;
+import io.github.poolguard.internal.budget.Fleets;
+import io.github.poolguard.internal.budget.Surge;
+import io.github.poolguard.internal.probe.PoolerConsole;
+import io.github.poolguard.internal.report.Settings;
+import io.github.poolguard.internal.support.SafeText;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -44,10 +45,10 @@ final class SettingsReader {
                 count("poolguard.budget.max-connections", budget.maxConnections()),
                 List.copyOf(clients.values()),
                 budget.onExceeded() == PoolGuardProperties.OnExceeded.FAIL);
-        List<Settings.ServerFleet> servers = new ArrayList<>();
+        List<Fleets.ForServer> servers = new ArrayList<>();
         budget.servers().forEach((key, server) -> {
             String prefix = "poolguard.budget.servers." + SafeText.label(key);
-            servers.add(new Settings.ServerFleet(
+            servers.add(new Fleets.ForServer(
                     prefix,
                     Objects.requireNonNullElse(server.match(), key),
                     new Fleet(
@@ -87,10 +88,8 @@ final class SettingsReader {
                 window,
                 share("poolguard.target-utilization", properties.targetUtilization(), 0.01, 1),
                 share("poolguard.target-waiting", properties.targetWaiting(), 0.001, 0.5),
-                general,
-                List.copyOf(servers),
+                new Fleets(general, List.copyOf(servers), pooler.instances()),
                 pooler.username() == null ? null : new PoolerConsole(pooler.username(), pooler.password()),
-                pooler.instances(),
                 share("poolguard.shards.spike", properties.shards().spike(), 0, 10),
                 groups);
     }

@@ -1,18 +1,25 @@
 package io.github.poolguard.autoconfigure;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.example.support.Contexts;
 import com.example.support.Reports;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.Budget;
+import io.github.poolguard.PlanRequest;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.PoolReport;
 import io.github.poolguard.Report;
 import io.github.poolguard.Risk;
-import io.github.poolguard.report.Settings;
+import io.github.poolguard.internal.actuate.PoolGuardEndpoint;
+import io.github.poolguard.internal.actuate.PoolGuardJmxExtension;
+import io.github.poolguard.internal.actuate.PoolGuardMeters;
+import io.github.poolguard.internal.report.Settings;
+import io.github.poolguard.internal.work.Work;
 import java.io.IOException;
+import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -334,6 +341,66 @@ class PoolGuardAutoConfigurationTest {
                                         .containsEntry("connectionTimeoutMillis", timeout));
                     }
                 });
+    }
+
+    @Test
+    void aStartThatFailsLeavesNoMarkOnItsThread() {
+        runner.withBean(Keeper.class, () -> {
+                    assertThat(Work.current().name()).isEqualTo("start-up");
+                    throw new IllegalStateException("injected");
+                })
+                .run(context -> assertThat(context).getFailure().hasRootCauseMessage("injected"));
+
+        assertThat(Work.current()).isNull();
+    }
+
+    @Test
+    void theEndpointServesAPoolGuardOfTheApplicationsOwn() {
+        Report own = new Report(Risk.HIGH, "own", "noon", null, List.of(), Map.of(), List.of(), List.of(), List.of());
+        runner.withBean("standIn", PoolGuard.class, () -> (PoolGuard) Proxy.newProxyInstance(
+                        getClass().getClassLoader(),
+                        new Class<?>[] {PoolGuard.class},
+                        (proxy, method, arguments) ->
+                                method.getName().equals("report") ? own : method.invoke(own, arguments)))
+                .withPropertyValues("spring.jmx.enabled=true", "management.endpoints.jmx.exposure.include=poolguard")
+                .run(context -> {
+                    assertThat(context).hasSingleBean(PoolGuard.class);
+                    assertThat(context.getBean(PoolGuardEndpoint.class).report())
+                            .isSameAs(own);
+                });
+    }
+
+    @Test
+    void theEndpointAndTheMetersBackOffForBeansOfTheirNames() {
+        ApplicationContextRunner exposed = runner.withPropertyValues(
+                "spring.jmx.enabled=true", "management.endpoints.jmx.exposure.include=poolguard");
+        exposed.run(context ->
+                assertThat(context).hasSingleBean(PoolGuardJmxExtension.class).hasSingleBean(PoolGuardMeters.class));
+        exposed.withBean("poolGuardEndpoint", Object.class)
+                .withBean("poolGuardMeters", Object.class)
+                .run(context -> assertThat(context)
+                        .hasSingleBean(PoolGuard.class)
+                        .doesNotHaveBean(PoolGuardEndpoint.class)
+                        .doesNotHaveBean(PoolGuardJmxExtension.class)
+                        .doesNotHaveBean(PoolGuardMeters.class));
+    }
+
+    @Test
+    void aPlanRequestCanBeBuiltPartByPart() {
+        assertThat(PlanRequest.builder()
+                        .pool("a")
+                        .poolSize(2)
+                        .load(3)
+                        .rate(4)
+                        .hold(Duration.ofMillis(5))
+                        .replicas(6)
+                        .shards(7)
+                        .maxConnections(8)
+                        .build())
+                .isEqualTo(new PlanRequest("a", 2, 3.0, 4.0, Duration.ofMillis(5), 6, 7, 8));
+        assertThatThrownBy(PlanRequest.builder().rate(400)::build)
+                .isInstanceOf(PlanRequest.Invalid.class)
+                .hasMessageStartingWith("hold must be");
     }
 
     @Test

@@ -16,7 +16,7 @@ class PoolGuardRuntimeHintsTest {
         new PoolGuardRuntimeHints().registerHints(hints, getClass().getClassLoader());
         assertThat(hints)
                 .matches(RuntimeHintsPredicates.resource()
-                        .forResource("io/github/poolguard/actuate/page/uplot/uPlot.min.css"))
+                        .forResource("io/github/poolguard/internal/actuate/page/uplot/uPlot.min.css"))
                 .matches(RuntimeHintsPredicates.reflection().onMethodInvocation(PoolDetail.Holder.class, "thread"))
                 .matches(RuntimeHintsPredicates.reflection()
                         .onMethodInvocation(org.postgresql.jdbc.PgConnection.class, "getBackendPID"))

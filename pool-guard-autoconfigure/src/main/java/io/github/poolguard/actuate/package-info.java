@@ -1,5 +1,0 @@
-/** The endpoint, its page, the meters and the log lines, all made from the public API. */
-@NullMarked
-package io.github.poolguard.actuate;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,143 @@
+package io.github.poolguard.internal.actuate;
+
+import io.github.poolguard.Budget;
+import io.github.poolguard.LittlesLaw;
+import io.github.poolguard.PoolReport;
+import io.github.poolguard.Report;
+import io.micrometer.core.instrument.Tags;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** One gauge's name and tags, and which of them a report has. */
+@SuppressWarnings("EnumOrdinal") // The documented gauge values are the order of the constants.
+record Series(Series.Kind kind, Tags tags) {
+
+    record Kind(String name, @Nullable String unit, String description) {}
+
+    private record Figure<T>(Kind kind, Function<T, @Nullable Number> value) {
+
+        Figure(String name, @Nullable String unit, String description, Function<T, @Nullable Number> value) {
+            this(new Kind("poolguard." + name, unit, description), value);
+        }
+    }
+
+    private static final String CONNECTIONS = "connections";
+    private static final Kind FINDINGS = new Kind("poolguard.findings", null, "Active findings");
+
+    private static final Kind STALE = new Kind(
+            "poolguard.report.stale", "seconds", "The age of a report that is no longer being renewed; otherwise 0");
+    private static final List<Figure<PoolReport>> RISK = List.of(new Figure<>(
+            "risk",
+            null,
+            "0 unknown, 1 low, 2 elevated, 3 high, 4 exhausted",
+            pool -> pool.risk().ordinal()));
+    private static final List<Figure<PoolReport>> POOL = List.of(
+            new Figure<>("max", CONNECTIONS, "The pool's maximum size", PoolReport::maximumPoolSize),
+            new Figure<>(
+                    "recommended", CONNECTIONS, "The size that the real traffic needs", PoolReport::recommendedSize),
+            new Figure<>(
+                    "time.to.exhaustion",
+                    "seconds",
+                    "Present only while there is a forecast",
+                    pool -> pool.forecast() == null ? null : pool.forecast().secondsToExhaustion()),
+            new Figure<>("waiting", "threads", "Borrowers waiting now", PoolReport::waiting),
+            new Figure<>("leaked", CONNECTIONS, "Connections abandoned by their owner", PoolReport::leaked),
+            new Figure<>(
+                    "oldest.hold",
+                    "seconds",
+                    "Age of the oldest hold that is not on purpose",
+                    PoolReport::oldestHoldSeconds));
+
+    private static final List<Figure<LittlesLaw>> LAW = List.of(
+            new Figure<>(
+                    "busy", CONNECTIONS, "Connections held, averaged over the window", LittlesLaw::busyConnections),
+            new Figure<>("demand", CONNECTIONS, "Connections that would be busy if nobody waited", LittlesLaw::demand),
+            new Figure<>("utilization", "ratio", "Busy connections over the pool's size", LittlesLaw::utilization),
+            new Figure<>("required", CONNECTIONS, "The size that Little's Law asks for", LittlesLaw::requiredSize));
+
+    private static final List<Figure<Budget>> BUDGET = List.of(
+            new Figure<>(
+                    "budget.status",
+                    null,
+                    "0 fits, 1 unknown, 2 exceeded during a rollout, 3 exceeded",
+                    budget -> budget.status().ordinal()),
+            new Figure<>("budget.usable", CONNECTIONS, "The limit less reserved slots", Budget::usable),
+            new Figure<>("budget.instance", CONNECTIONS, "This instance's pools under the limit", Budget::perReplica),
+            new Figure<>(
+                    "budget.pooler",
+                    CONNECTIONS,
+                    "The most that PgBouncer may open under the limit",
+                    budget -> Objects.requireNonNullElse(budget.poolerCeiling(), 0L)),
+            new Figure<>("budget.required", CONNECTIONS, "All replicas and other clients", Budget::required),
+            new Figure<>("budget.rollout", CONNECTIONS, "The same during a rollout", Budget::requiredDuringRollout),
+            new Figure<>("budget.max.replicas", null, "The most replicas that fit", Budget::maxReplicas));
+
+    static Map<Series, Double> valuesIn(Report report) {
+        Map<Series, Double> latest = new HashMap<>();
+        Long stale = report.staleSeconds();
+        latest.put(new Series(STALE, Tags.empty()), stale == null ? 0 : stale.doubleValue());
+        report.pools().forEach((name, pool) -> {
+            Tags tags = Tags.of("pool", name);
+            read(RISK, pool, tags, latest);
+            // A pool of which nothing could be read has no size.
+            if (stale == null && pool.maximumPoolSize() > 0) {
+                read(POOL, pool, tags, latest);
+                Optional.ofNullable(pool.littlesLaw()).ifPresent(law -> read(LAW, law, tags, latest));
+            }
+        });
+
+        report.budgets()
+                .forEach(budget -> read(
+                        BUDGET,
+                        budget,
+                        Tags.of(
+                                "server",
+                                budget.server(),
+                                "server.id",
+                                Objects.requireNonNullElse(budget.serverId(), budget.server()),
+                                "scope",
+                                lower(budget.scope()),
+                                "limit",
+                                orEmpty(budget.name())),
+                        latest));
+        report.findings()
+                .forEach(finding -> latest.merge(
+                        new Series(
+                                FINDINGS,
+                                Tags.of(
+                                        "id",
+                                        finding.id(),
+                                        "severity",
+                                        lower(finding.severity()),
+                                        "pool",
+                                        orEmpty(finding.pool()),
+                                        "server",
+                                        orEmpty(finding.server()))),
+                        1.0,
+                        Double::sum));
+        return latest;
+    }
+
+    private static <T> void read(List<Figure<T>> figures, T source, Tags tags, Map<Series, Double> into) {
+        for (Figure<T> figure : figures) {
+            Number value = figure.value().apply(source);
+            if (value != null) {
+                into.put(new Series(figure.kind(), tags), value.doubleValue());
+            }
+        }
+    }
+
+    private static String lower(Enum<?> value) {
+        return value.name().toLowerCase(Locale.ROOT);
+    }
+
+    private static String orEmpty(@Nullable String text) {
+        return text == null ? "" : text;
+    }
+}

@@ -1,0 +1,163 @@
+package io.github.poolguard.internal.budget;
+
+import io.github.poolguard.Budget;
+import io.github.poolguard.internal.database.ServerReading;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Sorts pools by the server that they really reach, and judges each claim on it. Immutable. */
+public final class Budgets {
+
+    static final Comparator<Budget> WORST_FIRST = Comparator.comparing(Budget::status)
+            .thenComparingDouble(budget -> budget.usable() == null
+                    ? 0
+                    : (double) Objects.requireNonNullElse(budget.required(), (long) budget.perReplica())
+                            / Math.max(1, budget.usable()))
+            .reversed();
+
+    public static final Budgets NONE = new Budgets(List.of(), Map.of());
+
+    /**
+     * A claim and the verdict on it.
+     *
+     * @param propertyPrefix that of its pool, if it has just one and that is bound from properties
+     */
+    public record Judged(
+            Claim claim,
+            Fleet fleet,
+            Budget budget,
+            @Nullable String propertyPrefix) {}
+
+    /**
+     * The claims on one server.
+     *
+     * @param fault what was thrown in working them out, in which case there is one, and it is unknown
+     */
+    public record Server(
+            String name, List<Judged> claims, @Nullable Throwable fault) {}
+
+    private final List<Server> servers;
+    private final Map<String, String> serverByPool;
+    private final Map<String, List<Judged>> claimsByPool = new HashMap<>();
+    private final List<Budget> all;
+
+    private Budgets(List<Server> servers, Map<String, String> serverByPool) {
+        this.servers = servers;
+        this.serverByPool = serverByPool;
+        List<Judged> claims =
+                servers.stream().flatMap(server -> server.claims().stream()).toList();
+        claims.forEach(each -> each.claim()
+                .pools()
+                .forEach(pool -> claimsByPool
+                        .computeIfAbsent(pool, any -> new ArrayList<>())
+                        .add(each)));
+        this.all = claims.stream().map(Judged::budget).sorted(WORST_FIRST).toList();
+    }
+
+    public static Budgets of(List<BudgetedPool> pools, Fleets fleets, long now) {
+        Predicate<BudgetedPool> proxied = BudgetedPool.proxiedAmong(pools);
+        Map<String, Integer> namesakes = new HashMap<>();
+        Map<String, String> serverByPool = new HashMap<>();
+        List<Server> servers = new ArrayList<>();
+        for (List<BudgetedPool> sharing : byServer(pools)) {
+            String address = sharing.stream()
+                    .filter(proxied.negate())
+                    .findFirst()
+                    .orElse(sharing.get(0))
+                    .server();
+            // One list of hosts can lead one pool to the primary and another to its replica.
+            int number = namesakes.merge(address, 1, Integer::sum);
+            String name = number == 1 ? address : address + " (" + number + ")";
+            sharing.forEach(pool -> serverByPool.put(pool.name(), proxied.test(pool) ? pool.server() : name));
+            servers.add(server(name, sharing, fleets, now));
+        }
+        return new Budgets(servers, serverByPool);
+    }
+
+    /** A pool that has not been read yet is taken to reach the same server as the others at its address. */
+    private static Collection<List<BudgetedPool>> byServer(List<BudgetedPool> pools) {
+        Map<String, String> identities = new HashMap<>();
+        pools.forEach(pool -> Optional.ofNullable(pool.view().reading())
+                .ifPresent(reading -> identities.put(pool.server(), reading.identity())));
+        return BudgetedPool.group(
+                        pools,
+                        pool -> Optional.ofNullable(pool.view().reading())
+                                .map(ServerReading::identity)
+                                .orElseGet(() -> identities.getOrDefault(pool.server(), pool.server())))
+                .values();
+    }
+
+    private static Server server(String name, List<BudgetedPool> pools, Fleets fleets, long now) {
+        Fleet fleet = fleets.of(pools);
+        try {
+            List<Claim> claims = new ServerClaims(name, pools, fleet, fleets.poolerInstances(), now).claims();
+            return new Server(
+                    name,
+                    claims.stream().map(claim -> judge(claim, fleet, pools)).toList(),
+                    null);
+        } catch (RuntimeException | Error fault) {
+            Claim unknown = Claim.onServer(
+                    name,
+                    Claim.Limit.given(null, "Pool Guard met a fault of its own"),
+                    BudgetedPool.size(pools),
+                    0,
+                    BudgetedPool.names(pools));
+            return new Server(name, List.of(judge(unknown, fleet, pools)), fault);
+        }
+    }
+
+    private static Judged judge(Claim claim, Fleet fleet, List<BudgetedPool> pools) {
+        String prefix = pools.stream()
+                .filter(pool -> claim.pools().equals(List.of(pool.name())))
+                .findFirst()
+                .map(BudgetedPool::propertyPrefix)
+                .orElse(null);
+        return new Judged(claim, fleet, claim.judge(fleet.replicas(), fleet.surge()), prefix);
+    }
+
+    /** Worst first. */
+    public List<Budget> all() {
+        return all;
+    }
+
+    public List<Server> servers() {
+        return servers;
+    }
+
+    /** Whether these would come out differently from the same readings: they show an age, or met a fault. */
+    public boolean areProvisional() {
+        return all.stream().anyMatch(budget -> budget.staleSeconds() != null)
+                || servers.stream().anyMatch(server -> server.fault() != null);
+    }
+
+    List<Judged> claimsOf(String pool) {
+        return claimsByPool.getOrDefault(pool, List.of());
+    }
+
+    /** The name that a pool's server goes by in the report: the first of its addresses. */
+    public String serverOf(BudgetedPool pool) {
+        return serverByPool.getOrDefault(pool.name(), pool.server());
+    }
+
+    public @Nullable Integer largestThatFits(BudgetedPool pool) {
+        return claimsOf(pool.name()).stream()
+                .map(Judged::budget)
+                .flatMap(budget -> Stream.ofNullable(budget.maxPerReplica())
+                        .map(most -> Math.max(0, pool.size() + most - budget.perReplica())))
+                .min(Comparator.naturalOrder())
+                .orElse(null);
+    }
+
+    public boolean isExceeded(BudgetedPool pool) {
+        return claimsOf(pool.name()).stream().anyMatch(each -> each.budget().status() == Budget.Status.EXCEEDED);
+    }
+}

@@ -1,0 +1,48 @@
+package io.github.poolguard.internal.database;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A few quick looks at what the role's sessions are running.
+ *
+ * @param running one entry for each look and each session that was running a statement
+ * @param blockers the root blocker of each waiting session that could be traced
+ * @param exact false if lock waits are inferred from a server-wide counter
+ */
+public record Contention(int looks, List<Running> running, Map<Long, Blocker> blockers, boolean exact) {
+
+    /** A session at one time on the caller's clock. */
+    public record Running(long id, long at, boolean waitsForLock, boolean onCpu) {}
+
+    /** The session at the head of a chain of lock waits. What is hidden from the role is empty. */
+    public record Blocker(
+            long id,
+            long at,
+            String application,
+            String state,
+            @Nullable Double transactionSeconds) {}
+
+    /** Follows lock waits to a session that waits for nobody; in a deadlock there is none. */
+    static Optional<Long> root(long waiter, Map<Long, List<Long>> blockedBy) {
+        Set<Long> seen = new HashSet<>();
+        Deque<Long> next = new ArrayDeque<>(blockedBy.getOrDefault(waiter, List.of()));
+        while (!next.isEmpty()) {
+            long session = next.removeFirst();
+            List<Long> ahead = blockedBy.getOrDefault(session, List.of());
+            if (ahead.isEmpty()) {
+                return Optional.of(session);
+            }
+            if (seen.add(session)) {
+                next.addAll(ahead);
+            }
+        }
+        return Optional.empty();
+    }
+}

@@ -1,0 +1,23 @@
+package io.github.poolguard.internal.diagnosis;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the application's own configuration says.
+ *
+ * @param workers how many request threads there can be; {@link #UNBOUNDED} with virtual threads, absent if unknown
+ * @param hikariProperties the values under {@code spring.datasource.hikari}
+ * @param unknownProperties names under {@code poolguard} that mean nothing
+ */
+public record Application(
+        boolean web,
+        boolean openInView,
+        @Nullable Integer workers,
+        boolean actuatorSharesWorkers,
+        Map<String, Long> hikariProperties,
+        List<String> unknownProperties) {
+
+    public static final int UNBOUNDED = Integer.MAX_VALUE;
+}

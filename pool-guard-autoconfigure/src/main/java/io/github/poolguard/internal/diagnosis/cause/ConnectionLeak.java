@@ -1,0 +1,71 @@
+package io.github.poolguard.internal.diagnosis.cause;
+
+import io.github.poolguard.Finding;
+import io.github.poolguard.internal.diagnosis.FindingKind;
+import io.github.poolguard.internal.diagnosis.LeakForecast;
+import io.github.poolguard.internal.diagnosis.PoolFacts;
+import io.github.poolguard.internal.snapshot.HoldState;
+import io.github.poolguard.internal.snapshot.OpenHold;
+import io.github.poolguard.internal.stack.Site;
+import io.github.poolguard.internal.support.Ranking;
+import io.github.poolguard.internal.support.Words;
+import java.util.List;
+import java.util.Optional;
+
+/** Connections were left behind by the request, task or thread that borrowed them. */
+final class ConnectionLeak {
+
+    private ConnectionLeak() {}
+
+    static Optional<Finding> find(PoolFacts c) {
+        List<OpenHold> leaked = c.pool().holders(HoldState.LEAKED);
+        if (leaked.isEmpty()) {
+            return Optional.empty();
+        }
+        List<OpenHold> lost = c.pool().leftBehind();
+        List<Site> sites = Ranking.byCount(lost.stream().map(OpenHold::site).filter(site -> site.culprit() != null));
+        Site site = sites.isEmpty() ? Site.UNKNOWN : sites.get(0);
+        List<OpenHold> there = lost.stream()
+                .filter(hold -> sites.isEmpty() || hold.site().equals(site))
+                .toList();
+        String work = Ranking.byCount(there.stream().map(OpenHold::work)).get(0);
+        OpenHold example = there.stream()
+                .filter(hold -> hold.work().equals(work))
+                .findFirst()
+                .orElseThrow();
+        Optional<LeakForecast> forecast = LeakForecast.of(c.pool());
+        Double untilEmpty = forecast.map(LeakForecast::secondsUntilEmpty).orElse(null);
+        return Optional.of(c.finding(FindingKind.CONNECTION_LEAK, c.severityByRisk())
+                .accountsFor(leaked.size())
+                .culprit(site, work, c.pool())
+                .evidence("leaked", leaked.size())
+                .evidence("oldestSeconds", leaked.get(0).ageSeconds())
+                .evidence(
+                        "owner",
+                        example.request()
+                                ? "the request has ended"
+                                : example.ownerEnded() ? "the task or thread has ended" : "the thread has moved on")
+                .evidence("thread", example.thread())
+                .evidence("statement", example.statement())
+                .evidence(
+                        "leaksPerMinute",
+                        forecast.map(leak -> 60 * leak.perSecond()).orElse(null))
+                .evidence("secondsUntilEmpty", untilEmpty)
+                .evidence(
+                        "otherSites",
+                        sites.stream()
+                                .skip(1)
+                                .limit(SiteShare.OTHER_SITES)
+                                .map(Site::culprit)
+                                .toList())
+                .say(
+                        c.partOfPool(leaked.size()) + (leaked.size() == 1 ? " was" : " were") + " borrowed by "
+                                + site.place(work) + " and never closed"
+                                + (untilEmpty == null || untilEmpty == 0
+                                        ? ""
+                                        : ", which empties the pool in about " + Words.duration(untilEmpty))
+                                + "; close it on every path.",
+                        "Use try-with-resources for the Connection, or for the Stream or EntityManager that holds it, so that early returns and exceptions close it too."
+                                + " Only a restart brings leaked connections back."));
+    }
+}

@@ -1,0 +1,215 @@
+package io.github.poolguard.internal.report;
+
+import io.github.poolguard.Finding;
+import io.github.poolguard.PoolReport;
+import io.github.poolguard.Risk;
+import io.github.poolguard.internal.budget.BudgetedPool;
+import io.github.poolguard.internal.budget.Budgets;
+import io.github.poolguard.internal.database.Address;
+import io.github.poolguard.internal.diagnosis.Application;
+import io.github.poolguard.internal.diagnosis.Assessment;
+import io.github.poolguard.internal.diagnosis.Faults;
+import io.github.poolguard.internal.diagnosis.FindingBuilder;
+import io.github.poolguard.internal.diagnosis.PoolFacts;
+import io.github.poolguard.internal.diagnosis.PoolOversized;
+import io.github.poolguard.internal.diagnosis.RiskAssessor;
+import io.github.poolguard.internal.diagnosis.SettingsReview;
+import io.github.poolguard.internal.diagnosis.cause.Diagnostician;
+import io.github.poolguard.internal.pool.HikariPools;
+import io.github.poolguard.internal.pool.HikariSettings;
+import io.github.poolguard.internal.pool.WatchedPool;
+import io.github.poolguard.internal.probe.Probe;
+import io.github.poolguard.internal.probe.Probes;
+import io.github.poolguard.internal.sizing.PoolSizer;
+import io.github.poolguard.internal.sizing.PoolToSize;
+import io.github.poolguard.internal.sizing.SizeAdvice;
+import io.github.poolguard.internal.sizing.SizeAdvisor;
+import io.github.poolguard.internal.snapshot.Gauges;
+import io.github.poolguard.internal.snapshot.HoldState;
+import io.github.poolguard.internal.snapshot.LoadLevel;
+import io.github.poolguard.internal.snapshot.OpenHold;
+import io.github.poolguard.internal.snapshot.PoolSnapshot;
+import io.github.poolguard.internal.snapshot.Pressure;
+import io.github.poolguard.internal.support.Figures;
+import io.github.poolguard.internal.tracking.PoolObserver;
+import io.github.poolguard.internal.tracking.SamplingPolicy;
+import io.github.poolguard.internal.tracking.ThreadInspector;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one pool from sample to verdict. For the sampler's thread only. */
+final class PoolMonitor {
+
+    private final WatchedPool watched;
+    private final @Nullable String gaugesOnlyBecause;
+
+    private final Probes probes;
+    private final PoolObserver observer;
+    private final RiskAssessor assessor;
+    private final PoolSizer sizer;
+    private final SettingsReview review;
+    private final Diagnostician diagnostician = new Diagnostician();
+
+    private final History history = new History();
+
+    private Address address;
+    private Probe probe;
+    private boolean reportedQueueing;
+
+    PoolMonitor(WatchedPool watched, Settings settings, Probes probes, ThreadInspector inspector, long samplingSince) {
+        this.watched = watched;
+        this.gaugesOnlyBecause = watched.gaugesOnlyBecause();
+
+        this.probes = probes;
+        this.address = Address.of(watched.pool(), watched.name());
+        this.probe = probes.of(watched.pool(), address);
+        this.observer = new PoolObserver(
+                () -> HikariPools.gauges(watched.pool()),
+                gaugesOnlyBecause == null ? watched.tracker() : null,
+                inspector,
+                address.kind(),
+                settings.window(),
+                settings.targetUtilization());
+        if (watched.addedAt() > samplingSince) {
+            observer.startAt(watched.addedAt());
+        }
+        this.sizer = new PoolSizer(
+                observer::recording,
+                settings.window(),
+                new SizeAdvisor(settings.targetWaiting(), settings.targetUtilization()));
+        this.review = new SettingsReview(watched.chosenSettings());
+        this.assessor = new RiskAssessor(settings.targetUtilization());
+    }
+
+    boolean tracks() {
+        return gaugesOnlyBecause == null;
+    }
+
+    Probe probe() {
+        return probe;
+    }
+
+    /** Samples the pool, and returns whether trouble has begun that should not wait for the next report. */
+    boolean tick(long now) {
+        Gauges before = observer.gauges();
+        long borrowsBefore = observer.borrows();
+        observer.tick(now);
+        Gauges gauges = observer.gauges();
+        if (!review.hasSeenStart() && gauges.started()) {
+            // Until its start a pool can still be pointed elsewhere.
+            address = Address.of(watched.pool(), watched.name());
+            probe = probes.of(watched.pool(), address);
+            review.poolStarted(HikariSettings.of(watched.pool()));
+        }
+        Pressure pressure = observer.pressure();
+        probe.observe(
+                new Probe.PoolTick(
+                        watched.pool(), before, gauges, pressure, observer.load(), observer.borrows() != borrowsBefore),
+                now);
+        return !reportedQueueing && (pressure.level(gauges) == LoadLevel.QUEUEING || pressure.recentlyFailed());
+    }
+
+    void close() {
+        observer.close();
+    }
+
+    BudgetedPool forBudget() {
+        return new BudgetedPool(
+                watched.name(), address.server(), observer.gauges().maximum(), probe.view(), watched.propertyPrefix());
+    }
+
+    PoolState examine(
+            BudgetedPool budgeted,
+            Budgets budgets,
+            Application application,
+            boolean shouldFollowBootProperties,
+            PoolSizer.Allowance replayAllowance,
+            Instant time,
+            Faults faults) {
+        PoolSnapshot pool = observer.snapshot();
+        Assessment assessment = assessor.assess(pool);
+        reportedQueueing = assessment.load() == LoadLevel.QUEUEING;
+        PoolToSize toSize = new PoolToSize(
+                budgeted.name(),
+                watched.propertyPrefix(),
+                pool,
+                assessment.load(),
+                budgets.largestThatFits(budgeted),
+                time.toString());
+        PoolFacts facts = new PoolFacts(
+                budgeted.name(),
+                new Address(address.kind(), budgets.serverOf(budgeted)),
+                pool,
+                assessment,
+                budgeted.view(),
+                application,
+                watched.propertyPrefix(),
+                HikariSettings.of(watched.pool()),
+                trouble -> Optional.ofNullable(sizer.advise(toSize, trouble, replayAllowance)));
+        Diagnostician.Verdict verdict = faults.attempt(
+                "find the cause", () -> diagnostician.diagnose(facts, faults), Diagnostician.Verdict.NONE);
+        observer.follow(new SamplingPolicy(assessment.load(), timeoutDiagnosis(assessment, verdict)));
+
+        List<Finding> findings = new ArrayList<>(verdict.findings());
+        faults.run("review the settings", () -> {
+            findings.addAll(review.findings(facts, shouldFollowBootProperties));
+            PoolOversized.find(facts, verdict.size(), budgets.isExceeded(budgeted))
+                    .ifPresent(findings::add);
+        });
+        findings.sort(FindingBuilder.WORST_FIRST);
+        history.add(time.toEpochMilli(), pool);
+        return new PoolState(
+                facts,
+                report(facts, verdict.cause(), verdict.size()),
+                List.copyOf(findings),
+                verdict.cause(),
+                verdict.size(),
+                history);
+    }
+
+    private static String timeoutDiagnosis(Assessment assessment, Diagnostician.Verdict verdict) {
+        Finding cause = verdict.cause();
+        if (cause != null) {
+            return cause.id() + ": " + cause.summary();
+        }
+        return assessment.risk().atLeast(Risk.ELEVATED) && !verdict.findings().isEmpty()
+                ? verdict.findings().get(0).summary()
+                : SamplingPolicy.NO_DIAGNOSIS;
+    }
+
+    private PoolReport report(PoolFacts facts, @Nullable Finding cause, @Nullable SizeAdvice advice) {
+        Assessment assessment = facts.assessment();
+        PoolSnapshot pool = facts.pool();
+        Gauges gauges = pool.gauges();
+        boolean tracked = pool.tracked();
+        double oldest = pool.holders().stream()
+                .filter(hold -> hold.state() != HoldState.HELD_ON_PURPOSE)
+                .mapToDouble(OpenHold::ageSeconds)
+                .max()
+                .orElse(0);
+        return new PoolReport(
+                facts.address().server(),
+                assessment.risk(),
+                cause == null ? null : cause.id(),
+                gauges.maximum(),
+                gauges.active(),
+                gauges.idle(),
+                pool.pressure().waiting(),
+                tracked ? pool.pressure().failures() : null,
+                tracked ? pool.holders(HoldState.LEAKED).size() : null,
+                tracked ? pool.holders(HoldState.HELD_ON_PURPOSE).size() : null,
+                tracked ? Figures.round(oldest) : null,
+                assessment.littlesLaw(),
+                advice == null ? null : advice.recommendedSize(),
+                advice == null ? null : advice.sizing(),
+                advice == null ? null : advice.headroom(),
+                assessment.forecast(),
+                tracked
+                        ? null
+                        : "Only Hikari's gauges are read, so there are no hold times, call sites or causes: "
+                                + gaugesOnlyBecause + ".");
+    }
+}

@@ -1,0 +1,22 @@
+package io.github.poolguard.internal.report;
+
+import io.github.poolguard.internal.budget.Fleets;
+import io.github.poolguard.internal.probe.PoolerConsole;
+import java.time.Duration;
+import java.util.Map;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Pool Guard's settings as plain values.
+ *
+ * @param shardGroups for each group, which pool names belong to it
+ */
+public record Settings(
+        Duration window,
+        double targetUtilization,
+        double targetWaiting,
+        Fleets fleets,
+        @Nullable PoolerConsole console,
+        double spike,
+        Map<String, Predicate<String>> shardGroups) {}

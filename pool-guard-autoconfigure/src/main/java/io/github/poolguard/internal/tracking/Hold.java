@@ -1,0 +1,216 @@
+package io.github.poolguard.internal.tracking;
+
+import io.github.poolguard.internal.jdbc.CallRecorder;
+import io.github.poolguard.internal.work.Work;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.sql.Connection;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One borrow, from the attempt to the return. The borrower writes it without locks and the sampler reads it. One is
+ * allocated for each borrow, so every field counts.
+ *
+ * <p>Times are positive nanoseconds on the tracker's clock; 0 means "not yet". A stopwatch packs its sum and whether it
+ * is running into one word, so that the sampler never sees half an update.
+ */
+public final class Hold implements CallRecorder {
+
+    private static final VarHandle ACQUIRED_AT = field("acquiredAt", long.class);
+    private static final VarHandle ENDED_AT = field("endedAt", long.class);
+    private static final VarHandle DRIVER = field("driverWatch", long.class);
+    private static final VarHandle TRANSACTION = field("transactionWatch", long.class);
+    private static final VarHandle END_TOLD = field("endTold", boolean.class);
+
+    final long arrivedAt;
+    final Thread thread;
+
+    /** As it was at the borrow: a pooled thread may later be renamed for another task. */
+    final String threadName;
+
+    final @Nullable Work work;
+    final @Nullable String traceId;
+    private final PoolTracker tracker;
+
+    private volatile long acquiredAt;
+    private volatile long endedAt;
+    private volatile long driverWatch;
+    private volatile long transactionWatch;
+
+    @SuppressWarnings("UnusedVariable") // Set through its handle.
+    private volatile boolean endTold;
+
+    int statements;
+    boolean fetching;
+    private boolean autoCommit;
+    boolean inTransaction;
+    boolean failed;
+
+    @Nullable
+    BorrowStack stack;
+
+    @Nullable
+    Connection connection;
+
+    @Nullable
+    String firstSql;
+
+    @Nullable
+    String sql;
+
+    /** The link in {@link Arrivals}; once drained, the link to the hold that its thread already had. */
+    @Nullable
+    Hold next;
+
+    /** Its place in {@link Arrivals}, from 1; 0 if there was no room. */
+    short position;
+
+    /** The sampler's own. */
+    @Nullable
+    FollowedHold followed;
+
+    Hold(PoolTracker tracker, long arrivedAt, @Nullable Work work, @Nullable String traceId) {
+        this.tracker = tracker;
+        this.arrivedAt = arrivedAt;
+        this.thread = Thread.currentThread();
+        this.threadName = thread.getName();
+        this.work = work;
+        this.traceId = traceId;
+    }
+
+    void acquire(long now, Connection pooled, boolean poolAutoCommit) {
+        connection = pooled;
+        autoCommit = poolAutoCommit;
+        if (!poolAutoCommit) {
+            inTransaction = true;
+            TRANSACTION.setRelease(this, started(0, now));
+        }
+        ACQUIRED_AT.setRelease(this, now);
+    }
+
+    @Override
+    public void enterStatement(@Nullable String text) {
+        if (statements++ == 0) {
+            firstSql = text;
+        }
+        sql = text;
+        inTransaction = !autoCommit;
+        enterDriver();
+    }
+
+    @Override
+    public void enterDriver() {
+        long now = tracker.now();
+        TRANSACTION.setRelease(this, stopped(transactionWatch, now));
+        DRIVER.setRelease(this, started(driverWatch, now));
+    }
+
+    @Override
+    public void leaveDriver() {
+        long now = tracker.now();
+        DRIVER.setRelease(this, stopped(driverWatch, now));
+        if (inTransaction) {
+            TRANSACTION.setRelease(this, started(transactionWatch, now));
+        }
+    }
+
+    @Override
+    public void mayBeInDriver(boolean now) {
+        fetching = now;
+    }
+
+    @Override
+    public void autoCommitSet(boolean on) {
+        autoCommit = on;
+        inTransaction = !on;
+    }
+
+    @Override
+    public void transactionEnded() {
+        inTransaction = false;
+    }
+
+    @Override
+    public void closing() {
+        if (inTransaction) {
+            // The close rolls it back, and that is part of the hold.
+            enterDriver();
+        } else {
+            // Handing the connection to a waiter can cost this thread the CPU.
+            stopClock();
+        }
+    }
+
+    @Override
+    public void closed() {
+        end();
+    }
+
+    /** Every way in which a hold ends comes here, any number of times and on any thread. */
+    void end() {
+        stopClock();
+        if (END_TOLD.compareAndSet(this, false, true)) {
+            tracker.tell(HoldListener::ended, this);
+        }
+    }
+
+    private void stopClock() {
+        if (endedAt == 0) {
+            // A statement can be megabytes, and an ended hold may wait a while for the sampler.
+            firstSql = null;
+            sql = null;
+            connection = null;
+            ENDED_AT.setRelease(this, Math.max(tracker.now(), Math.max(arrivedAt, acquiredAt)));
+        }
+    }
+
+    boolean is(Work.Kind kind) {
+        return work != null && work.kind() == kind;
+    }
+
+    long acquiredAt() {
+        return acquiredAt;
+    }
+
+    /** When the connection was returned, or the attempt given up. */
+    long endedAt() {
+        return endedAt;
+    }
+
+    boolean inDriver() {
+        return running(driverWatch) || fetching;
+    }
+
+    long driverNanos(long now) {
+        return read(driverWatch, now);
+    }
+
+    /** The time outside the driver with a transaction open. */
+    long transactionNanos(long now) {
+        return read(transactionWatch, now);
+    }
+
+    private static boolean running(long watch) {
+        return (watch & 1) != 0;
+    }
+
+    private static long started(long watch, long now) {
+        return running(watch) ? watch : watch - (now << 1) + 1;
+    }
+
+    private static long stopped(long watch, long now) {
+        return running(watch) ? watch + (now << 1) - 1 : watch;
+    }
+
+    private static long read(long watch, long now) {
+        return stopped(watch, now) >> 1;
+    }
+
+    private static VarHandle field(String name, Class<?> type) {
+        try {
+            return MethodHandles.lookup().findVarHandle(Hold.class, name, type);
+        } catch (ReflectiveOperationException e) {
+            throw new IllegalStateException(e);
+        }
+    }
+}

@@ -1,0 +1,177 @@
+package io.github.poolguard.internal.tracking;
+
+import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.pool.ProxyConnection;
+import io.github.poolguard.internal.database.Refusal;
+import io.github.poolguard.internal.database.SessionIds;
+import io.github.poolguard.internal.jdbc.TrackedConnection;
+import io.github.poolguard.internal.work.Work;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.SQLTransientConnectionException;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.BiConsumer;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The borrower's side of one pool. Thread-safe; takes no lock, does no I/O, and lets no fault of its own escape. */
+public final class PoolTracker {
+
+    final Arrivals arrivals = new Arrivals();
+    final StackBudget stacks = new StackBudget();
+
+    private final HikariDataSource pool;
+    private final Supplier<@Nullable Work> currentWork;
+    private final HoldListener[] listeners;
+    private final LongSupplier clock;
+    private final AtomicReference<@Nullable Throwable> fault = new AtomicReference<>();
+    private volatile boolean standsAside;
+    private volatile @Nullable Refusal refusal;
+    private volatile Diagnosis diagnosis = new Diagnosis(SamplingPolicy.NO_DIAGNOSIS);
+
+    /** Creates a tracker on a clock of positive nanoseconds. */
+    public PoolTracker(
+            HikariDataSource pool,
+            Supplier<@Nullable Work> currentWork,
+            LongSupplier clock,
+            HoldListener... listeners) {
+        this.pool = pool;
+        this.currentWork = currentWork;
+        this.listeners =
+                Stream.concat(Stream.of(arrivals), Stream.of(listeners)).toArray(HoldListener[]::new);
+        this.clock = clock;
+    }
+
+    public Connection borrow() throws SQLException {
+        Hold hold = standsAside ? null : arrive();
+        if (hold == null) {
+            return pool.getConnection();
+        }
+        Connection pooled;
+        try {
+            pooled = pool.getConnection();
+        } catch (Throwable failure) {
+            giveUp(hold, failure);
+            throw failure;
+        }
+        if (!(pooled instanceof ProxyConnection)) {
+            standsAside = true;
+            hold.end();
+            return pooled;
+        }
+        try {
+            hold.acquire(clock.getAsLong(), pooled, pool.isAutoCommit());
+            if (hold.stack != null) {
+                hold.stack.backendId = SessionIds.of(pooled);
+            }
+            tell(HoldListener::acquired, hold);
+            return new TrackedConnection(pooled, hold);
+        } catch (Throwable own) {
+            fault.set(own);
+            hold.end();
+            return pooled;
+        }
+    }
+
+    /** Hikari evicts only its own connection class, and ignores any other. */
+    public void evict(Connection connection) {
+        if (connection instanceof TrackedConnection tracked) {
+            pool.evictConnection(tracked.pooled());
+            tracked.recorder().closed();
+        } else {
+            pool.evictConnection(connection);
+        }
+    }
+
+    /** Sets the line that timeouts carry from now on. */
+    void explainTimeouts(String line) {
+        diagnosis = new Diagnosis(line);
+    }
+
+    /** Whether the pool has handed out a connection that is not Hikari's, after which none is wrapped. */
+    public boolean standsAside() {
+        return standsAside;
+    }
+
+    /** Keeps a fault from a borrower, for the report. */
+    public void noteFault(Throwable own) {
+        fault.set(own);
+    }
+
+    /** Returns and forgets the latest fault that was kept from a borrower. */
+    public @Nullable Throwable takeFault() {
+        return fault.getAndSet(null);
+    }
+
+    /** Why the pool could not connect, according to the latest failed borrow. */
+    @Nullable
+    Refusal refusal() {
+        return refusal;
+    }
+
+    private @Nullable Hold arrive() {
+        try {
+            Work work = currentWork.get();
+            BorrowStack stack = stacks.take(ThreadLocalRandom.current().nextFloat());
+            if (work == null) {
+                stack = stacks.forNewThread(Thread.currentThread(), stack);
+            }
+            Hold hold = new Hold(this, clock.getAsLong(), work, Work.currentTraceId());
+            hold.stack = stack;
+            tell(HoldListener::asked, hold);
+            return hold;
+        } catch (Throwable own) {
+            fault.set(own);
+            return null;
+        }
+    }
+
+    private void giveUp(Hold hold, Throwable failure) {
+        try {
+            // An interrupt or a closed pool says nothing about capacity.
+            hold.failed = !hold.thread.isInterrupted() && !pool.isClosed();
+            if (hold.failed && failure instanceof SQLException sql) {
+                boolean timeout = sql instanceof SQLTransientConnectionException
+                        && String.valueOf(sql.getMessage()).contains("Connection is not available");
+                refusal = timeout && sql.getCause() == null ? null : Refusal.of(sql);
+                if (timeout) {
+                    sql.addSuppressed(diagnosis);
+                }
+            }
+        } catch (Throwable own) {
+            fault.set(own);
+        }
+        hold.end();
+    }
+
+    void tell(BiConsumer<HoldListener, Hold> event, Hold hold) {
+        for (HoldListener listener : listeners) {
+            try {
+                event.accept(listener, hold);
+            } catch (Throwable own) {
+                fault.set(own);
+            }
+        }
+    }
+
+    long now() {
+        try {
+            return clock.getAsLong();
+        } catch (Throwable own) {
+            fault.set(own);
+            return 0;
+        }
+    }
+
+    /** Immutable and stackless, so that one instance serves every timeout. */
+    @SuppressWarnings("serial")
+    private static final class Diagnosis extends Exception {
+
+        Diagnosis(String line) {
+            super("Pool Guard: " + line, null, false, false);
+        }
+    }
+}

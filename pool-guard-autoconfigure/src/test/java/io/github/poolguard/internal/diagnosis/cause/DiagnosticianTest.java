@@ -1,0 +1,194 @@
+package io.github.poolguard.internal.diagnosis.cause;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.entry;
+
+import io.github.poolguard.Finding;
+import io.github.poolguard.internal.database.Refusal;
+import io.github.poolguard.internal.diagnosis.Faults;
+import io.github.poolguard.internal.diagnosis.Given;
+import io.github.poolguard.internal.diagnosis.PoolFacts;
+import io.github.poolguard.internal.diagnosis.PoolOversized;
+import io.github.poolguard.internal.probe.ServerView;
+import io.github.poolguard.internal.sizing.Traces;
+import io.github.poolguard.internal.snapshot.HoldState;
+import io.github.poolguard.internal.snapshot.SiteUsage;
+import io.github.poolguard.internal.snapshot.Usage;
+import io.github.poolguard.internal.stack.Site;
+import java.io.IOException;
+import java.io.StringReader;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class DiagnosticianTest {
+
+    private final Given given = new Given();
+
+    private void expect(String cause, String culprit) {
+        assertThat(given.verdict().cause())
+                .extracting(Finding::id, Finding::culprit)
+                .containsExactly(cause, culprit);
+    }
+
+    @Test
+    void aRareSlowPathIsNotHiddenByFrequentFastOnes() {
+        given.now("Fast", 1000, 1, 0).now("Rare", 3, 5, 3000);
+        expect("work-while-holding", "Rare");
+    }
+
+    @Test
+    void theSameHoldIsSlowOrOrdinaryByItsPast() {
+        given.now("A", 50, 200, 0).before("A", 10, 190);
+        expect("pool-too-small", "A");
+        given.calmSites.clear();
+        given.before("A", 10, 20);
+        expect("slow-database", "A");
+    }
+
+    @Test
+    void aShiftInTheMixIsNoSlowDown() {
+        given.now("Heavier", 400, 25, 0).before("Light", 100, 1);
+        expect("pool-too-small", "Heavier");
+    }
+
+    @Test
+    void manyQuickStatementsAreNPlusOneEvenIfMappingThemTakesLonger() {
+        given.sites.add(
+                new SiteUsage(Given.site("A"), null, new Usage(50, 50_000, 10, 3, 7, 0, 0, 0), Map.of(), Map.of()));
+        expect("slow-database", "A");
+        assertThat(given.verdict().cause().evidence()).containsEntry("kind", "more statements per borrow");
+    }
+
+    @Test
+    void lockWaitsAreNotSlowStatements() {
+        given.now("A", 20, 500, 0).lockWaits = 9;
+        assertThat(given.verdict().findings()).extracting(Finding::id).containsExactly("lock-contention");
+    }
+
+    @Test
+    void aServerThatIsComputingIsNotGivenMoreConnections() {
+        given.now("A", 400, 25, 0).onCpu = 9;
+        expect("slow-database", "A");
+    }
+
+    @Test
+    void withoutTheServersWordItSaysWhatIsMissing() {
+        given.now("A", 20, 500, 0).view = ServerView.PENDING;
+        assertThat(given.verdict().cause()).isNull();
+        assertThat(given.verdict().findings())
+                .singleElement()
+                .extracting(Finding::summary)
+                .asString()
+                .contains("lock waits cannot be told from slow statements");
+        given.view = ServerView.UNREADABLE;
+        assertThat(given.verdict().cause().summary()).contains("or with lock waits");
+    }
+
+    @Test
+    void statementsThatNeverReachTheServerAreQueueingInAPooler() {
+        given.now("A", 20, 500, 0).proxied = true;
+        assertThat(given.verdict().findings()).extracting(Finding::id).containsExactly("pooler-queueing");
+    }
+
+    @Test
+    void aSmallLeakDoesNotTakeTheBlameForAnOverload() {
+        given.now("A", 360, 25, 0).holding(1, HoldState.LEAKED);
+        assertThat(given.verdict().findings())
+                .extracting(Finding::id)
+                .containsExactly("pool-too-small", "connection-leak");
+    }
+
+    @Test
+    void aRefusedProbeBesideAFullPoolIsNoIncident() {
+        given.calm().now("A", 100, 25, 0).view =
+                new ServerView(true, null, 0, null, Refusal.SERVER_FULL, "full", given.at);
+        assertThat(given.verdict().findings()).isEmpty();
+        given.total = 4;
+        given.unfilled = 3;
+        expect("server-connections-exhausted", null);
+    }
+
+    @Test
+    void theTrafficThatDrainsTheQueueIsNotBlamed() {
+        Diagnostician diagnostician = new Diagnostician();
+        given.now("Slow", 10, 1, 1000).verdict(diagnostician);
+        Given draining = new Given().now("Innocent", 2000, 5, 0);
+        draining.attemptsPerBorrow = 0.1;
+        assertThat(draining.verdict(diagnostician).cause().culprit()).isEqualTo("Slow");
+    }
+
+    @Test
+    void aRuleThatThrowsCostsOnlyItsFindingAndNothingIsBlamedInItsPlace() {
+        given.now("A", 360, 25, 0).holding(1, HoldState.LEAKED);
+        PoolFacts sound = given.facts();
+        // The rule for open-in-view is the first to look at the application.
+        PoolFacts broken = new PoolFacts(
+                sound.name(),
+                sound.address(),
+                sound.pool(),
+                sound.assessment(),
+                sound.server(),
+                null,
+                null,
+                Map.of(),
+                sound.sizer());
+        Faults faults = new Faults(fault -> {});
+        Diagnostician.Verdict verdict = new Diagnostician().diagnose(broken, faults);
+        assertThat(verdict.findings()).extracting(Finding::id).containsExactly("cause-undecided", "connection-leak");
+        assertThat(faults.take("pool", null).orElseThrow().summary())
+                .contains("rules for pool 'pool' (NullPointerException)");
+    }
+
+    @Test
+    void aLargerPoolIsAdvisedOnlyWithinTheBudget() throws IOException {
+        given.now("A", 400, 25, 0).largestThatFits = 14;
+        Properties pasted = new Properties();
+        pasted.load(new StringReader(given.verdict().cause().fix()));
+        assertThat(pasted).containsExactly(entry("spring.datasource.hikari.maximum-pool-size", "14"));
+        given.prefix = null;
+        assertThat(given.verdict().cause().fix()).contains("setMaximumPoolSize(14)");
+        given.largestThatFits = 8;
+        assertThat(given.verdict().cause().fix()).doesNotContain("setMaximumPoolSize");
+    }
+
+    @Test
+    void aPoolIsOversizedOnlyAfterADayAndWithItsPeak() {
+        given.calm().now("A", 10, 5, 0).peakInUse = 2;
+        given.observedSeconds = 86_399;
+        assertThat(PoolOversized.find(given.facts(), given.verdict().size(), false))
+                .isEmpty();
+        given.observedSeconds = 86_400;
+        assertThat(PoolOversized.find(given.facts(), given.verdict().size(), false)
+                        .orElseThrow()
+                        .summary())
+                .contains("at most 2 in 24 hours; 4 would do");
+        assertThat(given.verdict().size().recommendedSize()).isEqualTo(4);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"200, , 24", "700, , 27", "700, 20, 20"})
+    void theFindingAndTheSizingGiveOneSize(int recordedRate, Integer fits, int size) {
+        given.now("A", 400, 25, 0).largestThatFits = fits;
+        given.trace = Traces.paced(2000, recordedRate, 0.025, 0, false);
+
+        Diagnostician.Verdict verdict = given.verdict();
+
+        assertThat(verdict.size().recommendedSize()).isEqualTo(size);
+        assertThat(verdict.cause().summary()).endsWith("raise it to " + size + ".");
+        assertThat(List.of(verdict.cause().fix(), verdict.size().sizing().fix()))
+                .allMatch(fix -> fix.endsWith("maximum-pool-size=" + size));
+    }
+
+    @Test
+    void aFindingWithNoStackNamesTheUnitOfWork() {
+        given.sites.add(
+                new SiteUsage(Site.UNKNOWN, "POST /pay", new Usage(10, 10, 10, 1, 9, 0, 0, 0), Map.of(), Map.of()));
+
+        assertThat(given.verdict().cause().work()).isEqualTo("POST /pay");
+        assertThat(given.verdict().cause().summary()).contains("held by code in POST /pay");
+    }
+}
