@@ -35,6 +35,7 @@ import org.springframework.web.HttpRequestHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.servlet.HandlerInterceptor;
 import org.springframework.web.servlet.ModelAndView;
 import org.springframework.web.servlet.function.RouterFunction;
 import org.springframework.web.servlet.function.RouterFunctions;
@@ -65,6 +66,10 @@ class Office {
 
         @Autowired
         private Jobs jobs;
+
+        /** Would be ambiguous if Pool Guard's own could be injected. */
+        @Autowired
+        HandlerInterceptor theOnlyInterceptor;
 
         @GetMapping("/orders/{id}")
         int order() {
@@ -177,6 +182,11 @@ class Office {
                 chain.doFilter(request, response);
             }
         };
+    }
+
+    @Bean
+    HandlerInterceptor audit() {
+        return new HandlerInterceptor() {};
     }
 
     @Bean

@@ -93,7 +93,7 @@ final class GuardLifecycle implements SmartLifecycle {
     private boolean isExposed(boolean web) {
         // An endpoint of the application's own has no extension of ours, and is its own business.
         boolean ours = context.getBeanNamesForType(PoolGuardEndpoint.class, false, false).length > 0;
-        return web && ours
+        return (web && ours)
                 ? context.getBeanNamesForType(PoolGuardWebExtension.class, false, false).length > 0
                 : context.containsBean("poolGuardEndpoint");
     }

@@ -7,7 +7,11 @@ import io.github.poolguard.PoolDetail;
 import io.github.poolguard.Report;
 import io.github.poolguard.internal.database.DatabaseKind;
 import io.github.poolguard.internal.probe.ProbeSockets;
+import java.sql.CallableStatement;
 import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.Statement;
+import java.sql.Wrapper;
 import java.util.Map;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -36,13 +40,20 @@ final class PoolGuardRuntimeHints implements RuntimeHintsRegistrar {
                 .registerPattern("io/github/poolguard/internal/actuate/page/*")
                 .registerPattern("io/github/poolguard/internal/actuate/page/uplot/*");
         BindableRuntimeHintsRegistrar.forTypes(PoolGuardProperties.class).registerHints(hints);
-        hints.proxies().registerJdkProxy(DatabaseMetaData.class).registerJdkProxy(DataSource.class);
+        hints.proxies()
+                .registerJdkProxy(DatabaseMetaData.class)
+                .registerJdkProxy(CallableStatement.class)
+                .registerJdkProxy(DataSource.class);
         hints.reflection().registerType(ProbeSockets.class, MemberCategory.INVOKE_PUBLIC_CONSTRUCTORS);
         Stream.of(HikariDataSource.class, HikariPool.class)
                 .forEach(type -> ReflectionUtils.doWithFields(type, hints.reflection()::registerField));
         Stream.concat(
                         Stream.of(
                                 DatabaseMetaData.class.getName(),
+                                CallableStatement.class.getName(),
+                                PreparedStatement.class.getName(),
+                                Statement.class.getName(),
+                                Wrapper.class.getName(),
                                 "com.zaxxer.hikari.HikariConfig",
                                 "com.zaxxer.hikari.HikariCredentialsProvider"),
                         DatabaseKind.sessionIdGetters().map(Map.Entry::getKey))

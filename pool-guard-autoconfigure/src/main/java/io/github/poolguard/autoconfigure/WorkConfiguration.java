@@ -20,17 +20,20 @@ import org.springframework.context.annotation.Lazy;
 import org.springframework.context.annotation.Role;
 import org.springframework.web.servlet.handler.MappedInterceptor;
 
-/** The beans that mark units of work, each where the application has what it marks. */
+/**
+ * The beans that mark units of work, each where the application has what it marks. They are kept out of injection, where an
+ * application may be asking for its only interceptor or filter by type.
+ */
 @Configuration(proxyBeanMethods = false)
 class WorkConfiguration {
 
-    @Bean
+    @Bean(autowireCandidate = false)
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static StartUp poolGuardStartUp(ApplicationContext context) {
         return new StartUp(context);
     }
 
-    @Bean
+    @Bean(autowireCandidate = false)
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
     static AsyncMethods poolGuardAsyncMethods() {
         return new AsyncMethods();
@@ -57,7 +60,7 @@ class WorkConfiguration {
     static class Mvc {
 
         /** Every handler mapping takes up a bean of this type, whoever configured it. */
-        @Bean
+        @Bean(autowireCandidate = false)
         MappedInterceptor poolGuardMvcRoutes() {
             return new MappedInterceptor(null, new MvcRoutes());
         }
@@ -67,7 +70,7 @@ class WorkConfiguration {
     @ConditionalOnClass(ContextRegistry.class)
     static class Propagation {
 
-        @Bean
+        @Bean(autowireCandidate = false)
         @Lazy(false)
         static InitializingBean poolGuardWorkPropagation() {
             return WorkPropagation::register;
@@ -79,7 +82,7 @@ class WorkConfiguration {
     @ConditionalOnClass(ContextRegistry.class)
     static class WebFlux {
 
-        @Bean
+        @Bean(autowireCandidate = false)
         WebFluxRoutes poolGuardWebFluxRoutes() {
             return new WebFluxRoutes();
         }

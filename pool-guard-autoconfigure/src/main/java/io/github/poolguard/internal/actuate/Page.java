@@ -26,7 +26,9 @@ final class Page {
 
     static final String FOLDER = "io/github/poolguard/internal/actuate/page/";
 
+    /** Keeps the page at a few megabytes. */
     private static final int MAX_DETAILS = 100;
+
     private static final Pattern SLOT = Pattern.compile("\\{\\{([\\w./]+)}}");
 
     /** The JVM builds these anew on each call, and a page has thousands of records. */

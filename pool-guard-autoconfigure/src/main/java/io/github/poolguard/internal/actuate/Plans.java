@@ -11,6 +11,7 @@ import org.springframework.util.StringUtils;
 /** Reads a plan's parameters from text, since the actuator's own conversion errors do not name the parameter. */
 final class Plans {
 
+    /** No valid value is longer, and parsing a huge number is slow. */
     private static final int MAX_LENGTH = 40;
 
     /** The body of a 400. */

@@ -25,7 +25,9 @@ public final class ReportLog implements Consumer<Report> {
 
     private static final Log LOG = LogFactory.getLog(PoolGuard.class);
 
+    /** Twenty entries in five minutes tell an incident, and are no flood. */
     private static final Duration SPELL = Duration.ofMinutes(5);
+
     private static final int ENTRIES_PER_SPELL = 20;
     private static final int MAX_REMEMBERED = 1000;
 

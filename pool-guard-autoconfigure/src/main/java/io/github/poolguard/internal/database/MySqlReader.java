@@ -18,6 +18,7 @@ import java.util.stream.Stream;
 /** Reads MySQL 8 and later, and MariaDB. */
 final class MySqlReader {
 
+    /** One look could miss short lock waits, and a few keep the reading under half a second. */
     private static final int LOOKS = 3;
 
     /** InnoDB renews its transaction tables only after 100 ms in which nobody has read them. */

@@ -21,9 +21,13 @@ import java.util.stream.Stream;
 final class PostgresReader {
 
     private static final String PROBE_NAME = "poolguard-probe";
+    /** One look could miss short lock waits, and a few keep the reading under half a second. */
     private static final int LOOKS = 4;
+
     private static final long PAUSE_NANOS = 40_000_000;
+    /** Asking who blocks a session briefly locks the whole server, so this is bounded, as is the length of a chain. */
     private static final int MAX_TRACED = 40;
+
     private static final int TRACE_ROUNDS = 3;
 
     private static final String SETTINGS = """

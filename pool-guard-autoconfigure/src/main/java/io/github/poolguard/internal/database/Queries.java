@@ -15,6 +15,7 @@ import java.util.Optional;
 /** Runs the probe's queries on one connection. */
 final class Queries {
 
+    /** Bounds the memory that a server with very many sessions can cost. */
     private static final int MAX_ROWS = 2000;
 
     interface Row<T> {

@@ -12,7 +12,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SqlMask {
 
+    /** A statement can be megabytes, and its start is enough to recognise it. */
     private static final int MAX_READ = 4000;
+
     private static final int MAX_SHOWN = 400;
     private static final int UNSURE = -1;
     private static final Pattern DOLLAR_TAG = Pattern.compile("\\$(?:[A-Za-z_\\P{ASCII}][\\w\\P{ASCII}]*+)?\\$");

@@ -178,18 +178,20 @@ public final class TrackedConnection extends ForwardingConnection {
 
     @Override
     public CallableStatement prepareCall(String sql) throws SQLException {
-        return new TrackedCallableStatement(flagged(() -> delegate.prepareCall(sql)), this, sql);
+        return new TrackedCallableStatement(flagged(() -> delegate.prepareCall(sql)), this, sql).handle();
     }
 
     @Override
     public CallableStatement prepareCall(String sql, int type, int concurrency) throws SQLException {
-        return new TrackedCallableStatement(flagged(() -> delegate.prepareCall(sql, type, concurrency)), this, sql);
+        return new TrackedCallableStatement(flagged(() -> delegate.prepareCall(sql, type, concurrency)), this, sql)
+                .handle();
     }
 
     @Override
     public CallableStatement prepareCall(String sql, int type, int concurrency, int holdability) throws SQLException {
         return new TrackedCallableStatement(
-                flagged(() -> delegate.prepareCall(sql, type, concurrency, holdability)), this, sql);
+                        flagged(() -> delegate.prepareCall(sql, type, concurrency, holdability)), this, sql)
+                .handle();
     }
 
     @Override

@@ -18,7 +18,7 @@ final class TrackedResultSet extends ForwardingResultSet {
 
     @Override
     public Statement getStatement() {
-        return statement;
+        return statement.handle();
     }
 
     /** Written out, as it runs for every row. */

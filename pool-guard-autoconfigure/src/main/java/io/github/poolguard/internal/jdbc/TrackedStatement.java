@@ -22,6 +22,11 @@ class TrackedStatement<S extends Statement> extends ForwardingStatement<S> {
         this.connection = connection;
     }
 
+    /** What the application has in its hands. */
+    Statement handle() {
+        return this;
+    }
+
     final <T> T timed(@Nullable String sql, TrackedConnection.Call<T> call) throws SQLException {
         connection.recorder.enterStatement(sql);
         try {

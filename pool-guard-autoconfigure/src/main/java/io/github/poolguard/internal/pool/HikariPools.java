@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** Reads the present state of a Hikari pool. */
 public final class HikariPools {
 
+    /** Hikari's own default. */
     private static final int DEFAULT_SIZE = 10;
 
     private HikariPools() {}

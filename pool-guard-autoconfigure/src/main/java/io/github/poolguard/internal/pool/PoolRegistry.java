@@ -15,7 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** The pools of one application, and the JVM that they share. Thread-safe. */
 public final class PoolRegistry {
 
+    /** Bounds the memory and the time of a tick where code makes pools without end. */
     public static final int MAX_POOLS = 5000;
+
     private static final int MAX_NAME = 200;
 
     /** What a path cannot carry, or a log line should not. */

@@ -12,6 +12,7 @@ final class ProbeSchedule {
     /** The first look at trouble comes at once, as no cause in the database can be named without it. */
     private static final long FIRST_IN_TROUBLE = Nanos.seconds(0.5);
 
+    /** A cause is to be named within ten seconds, and may take a few readings. */
     private static final long IN_TROUBLE = Nanos.seconds(2);
 
     /** The cause is known after so many readings, and further ones come half as often. */
@@ -25,7 +26,9 @@ final class ProbeSchedule {
     /** After a failure the pause doubles from two seconds, up to one of these. */
     private static final long MAX_BACK_OFF = Nanos.seconds(120);
 
+    /** Recovery must be seen soon, except where each attempt competes for a slot. */
     private static final long MAX_BACK_OFF_IN_TROUBLE = Nanos.seconds(4);
+
     private static final long MAX_BACK_OFF_AT_A_LIMIT = Nanos.seconds(10);
 
     /** A shorter lull is the same trouble. */

@@ -3,9 +3,10 @@ package io.github.poolguard.internal.sizing;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
-/** A least-squares line through the last two minutes of utilisation; a shorter span gives false alarms. Not thread-safe. */
+/** A least-squares line through the last two minutes of utilisation. Not thread-safe. */
 public final class Trend {
 
+    /** With one minute, a healthy pool gave false alarms. */
     private static final double SPAN = 120;
     /** A slope this far from 0 is seldom chance. */
     private static final double STANDARD_ERRORS = 3;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record OpenHold(
         double ageSeconds,
-        double unusedSeconds,
+
         String thread,
         String work,
         @Nullable String traceId,

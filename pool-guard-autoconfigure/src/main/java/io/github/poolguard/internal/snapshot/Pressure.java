@@ -27,6 +27,7 @@ public record Pressure(
     /** A healthy pool at its target utilisation has somebody waiting for less of the time than this. */
     private static final double OFTEN = 0.2;
 
+    /** From here a borrower is likelier to find a queue than not. */
     private static final double MOSTLY = 0.5;
 
     /** One wait of this many seconds is one that a user notices. */
@@ -38,9 +39,10 @@ public record Pressure(
     /** Long enough for a scrape or a person to see a single failure. */
     private static final double FAILURE_MEMORY = 10;
 
-    /** A login takes less than this many seconds, and Hikari has made several attempts by the second figure. */
+    /** A login takes less than this many seconds. */
     private static final double SLOW_FILL = 1;
 
+    /** Hikari has made several attempts by then. */
     private static final double NO_FILL = 3;
 
     /** The level that waiting alone shows. The others take a longer view, which is the risk assessment's. */

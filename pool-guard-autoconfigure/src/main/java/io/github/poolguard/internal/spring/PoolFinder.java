@@ -15,6 +15,7 @@ import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
 /** Finds the pools behind a router or a lazy proxy. It only reads them: replacing a router's targets would detach its map. */
 final class PoolFinder implements Runnable {
 
+    /** Ends the search where wrappers form a circle. */
     private static final int MAX_DEPTH = 8;
 
     private final String beanName;

@@ -90,6 +90,7 @@ public final class CodeReader {
 
     private static final Set<String> PASS_THROUGH = Set.of("proceed", "doFilter");
     private static final Set<String> FORUMS = Set.of("io.github", "com.github", "io.gitlab");
+    /** Only an application that generates classes without end has more. */
     private static final int MAX_CLASSES = 20_000;
 
     private enum Origin {

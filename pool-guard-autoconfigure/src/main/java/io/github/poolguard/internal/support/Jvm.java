@@ -18,6 +18,7 @@ import java.util.function.LongSupplier;
  */
 public record Jvm(LongSupplier clock, InstantSource wallClock, ThreadFactory threads) {
 
+    /** Outlasts the gaps between reports, and no more. */
     private static final int IDLE_SECONDS = 5;
 
     public static Jvm real() {

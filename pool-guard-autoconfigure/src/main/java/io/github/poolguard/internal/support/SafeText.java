@@ -19,7 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class SafeText {
 
     private static final String CUT = "...";
+    /** Longer text is no name. */
     private static final int MAX_LENGTH = 120;
+
     private static final int MAX_CAUSES = 10;
 
     /** Words and small numbers, as thread factories join them. A token or a path does not look like this. */

@@ -28,6 +28,7 @@ final class OpenHolds {
     /** A reading of the server is matched to the holds of its time for this long, which is the longest gap between two. */
     private static final long SESSION_MEMORY = Nanos.seconds(8);
 
+    /** Bounds their memory in a very busy pool. */
     private static final int MAX_SESSION_USES = 2000;
 
     private final PoolTracker tracker;
@@ -121,7 +122,7 @@ final class OpenHolds {
         if (count > 0) {
             overflowBorrows += count;
             overflowNanos += nanos;
-            usage.slice().addOverflow(count, Nanos.toSeconds(nanos));
+            usage.slice().addOverflow((double) count, Nanos.toSeconds(nanos));
             trace.restart();
         }
         return (int) count;
@@ -187,8 +188,8 @@ final class OpenHolds {
     }
 
     /** Oldest first. */
-    List<OpenHold> holders(long now) {
-        return held().map(each -> describe(each, now))
+    List<OpenHold> holders() {
+        return held().map(this::describe)
                 .sorted(Comparator.comparingDouble(holder -> -holder.ageSeconds()))
                 .toList();
     }
@@ -197,13 +198,12 @@ final class OpenHolds {
         return open.stream().filter(each -> each.counted && each.hold.endedAt() == 0);
     }
 
-    private OpenHold describe(FollowedHold followed, long now) {
+    private OpenHold describe(FollowedHold followed) {
         Hold hold = followed.hold;
         boolean ownerEnded = followed.status.ownerEndedAt() != 0;
         inspector.pathOf(followed);
         return new OpenHold(
                 Nanos.toSeconds(followed.recordedHeld),
-                Nanos.toSeconds(Math.max(0, now - followed.lastUsedAt)),
                 SafeText.thread(hold.threadName, hold.thread.getId()),
                 inspector.workOf(hold),
                 SafeText.traceId(hold.traceId),

@@ -217,7 +217,7 @@ public final class PoolObserver {
                 slice.calm && policy.load() == LoadLevel.CALM && !present.recentlyFailed()
                         ? Period.NONE
                         : window.baseline(),
-                holds == null ? List.of() : holds.holders(tickedAt),
+                holds == null ? List.of() : holds.holders(),
                 holds == null ? Map.of() : holds.waitersByWork(),
                 holds == null ? 0 : holds.nestedWaiters(),
                 holds == null ? null : holds.nesting(tickedAt),

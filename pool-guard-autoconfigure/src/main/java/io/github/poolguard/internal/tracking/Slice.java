@@ -49,7 +49,7 @@ final class Slice {
     }
 
     /** Adds holds that were only summed, shared among the units of work as the others were. */
-    void addOverflow(long borrows, double heldSeconds) {
+    void addOverflow(double borrows, double heldSeconds) {
         if (total.borrows == 0) {
             work(WorkNames.OTHERS, ROOM_IN_A_SUM).addAlike(borrows, heldSeconds);
         } else {

@@ -90,7 +90,6 @@ public final class Given {
         IntStream.range(0, count)
                 .forEach(i -> holders.add(new OpenHold(
                         20 - i,
-                        10,
                         "t",
                         "GET /holder",
                         null,

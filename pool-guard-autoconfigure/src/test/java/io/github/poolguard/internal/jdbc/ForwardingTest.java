@@ -154,6 +154,9 @@ class ForwardingTest {
         assertThat(statement.getConnection()).isSameAs(connection);
         assertThat(statement.executeQuery().getStatement()).isSameAs(statement);
         assertThat(statement.getGeneratedKeys().getStatement()).isSameAs(statement);
+        CallableStatement call = connection.prepareCall("");
+        assertThat(call.executeQuery().getStatement()).isSameAs(call).isEqualTo(call);
+        assertThat(call.getConnection()).isSameAs(connection);
         assertThat(connection.getMetaData().getConnection()).isSameAs(connection);
         assertThat(connection.getMetaData().getSchemas().getStatement().getConnection())
                 .isSameAs(connection);

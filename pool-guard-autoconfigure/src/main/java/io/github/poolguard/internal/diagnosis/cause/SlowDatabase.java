@@ -23,9 +23,10 @@ final class SlowDatabase {
     /** Fewer are no past to compare with. */
     private static final int BASELINE_BORROWS = 5;
 
-    /** With no calm past to compare with, these are too much for a pooled, interactive borrow. */
+    /** With no calm past to compare with, this is too long for a pooled, interactive borrow. */
     private static final double SLOW_STATEMENT = 0.15;
 
+    /** Hand-written transactions seldom have this many; a loop over rows does. */
     static final double MANY_STATEMENTS = 20;
 
     /** A site that is new since the calm past is slow from here, if it is also far above the pool's usual. */
