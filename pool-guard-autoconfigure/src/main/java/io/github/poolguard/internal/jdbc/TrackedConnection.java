@@ -145,7 +145,12 @@ public final class TrackedConnection extends ForwardingConnection {
 
     @Override
     public PreparedStatement prepareStatement(String sql) throws SQLException {
-        return new TrackedPreparedStatement<>(flagged(() -> delegate.prepareStatement(sql)), this, sql);
+        recorder.mayBeInDriver(true);
+        try {
+            return new TrackedPreparedStatement<>(delegate.prepareStatement(sql), this, sql);
+        } finally {
+            recorder.mayBeInDriver(false);
+        }
     }
 
     @Override

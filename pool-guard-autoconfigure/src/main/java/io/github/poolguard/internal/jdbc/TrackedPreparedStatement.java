@@ -32,17 +32,32 @@ class TrackedPreparedStatement<S extends PreparedStatement> extends TrackedState
 
     @Override
     public ResultSet executeQuery() throws SQLException {
-        return timed(statementSql, () -> track(delegate.executeQuery()));
+        connection.recorder.enterStatement(statementSql);
+        try {
+            return track(delegate.executeQuery());
+        } finally {
+            connection.recorder.leaveDriver();
+        }
     }
 
     @Override
     public boolean execute() throws SQLException {
-        return timed(statementSql, () -> delegate.execute());
+        connection.recorder.enterStatement(statementSql);
+        try {
+            return delegate.execute();
+        } finally {
+            connection.recorder.leaveDriver();
+        }
     }
 
     @Override
     public int executeUpdate() throws SQLException {
-        return timed(statementSql, () -> delegate.executeUpdate());
+        connection.recorder.enterStatement(statementSql);
+        try {
+            return delegate.executeUpdate();
+        } finally {
+            connection.recorder.leaveDriver();
+        }
     }
 
     @Override

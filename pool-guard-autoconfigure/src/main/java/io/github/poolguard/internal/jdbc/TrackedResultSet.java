@@ -21,7 +21,6 @@ final class TrackedResultSet extends ForwardingResultSet {
         return statement.handle();
     }
 
-    /** Written out, as it runs for every row. */
     @Override
     public boolean next() throws SQLException {
         recorder.mayBeInDriver(true);
@@ -79,7 +78,12 @@ final class TrackedResultSet extends ForwardingResultSet {
 
     @Override
     public void close() throws SQLException {
-        statement.connection.flaggedVoid(() -> delegate.close());
+        recorder.mayBeInDriver(true);
+        try {
+            delegate.close();
+        } finally {
+            recorder.mayBeInDriver(false);
+        }
     }
 
     @Override

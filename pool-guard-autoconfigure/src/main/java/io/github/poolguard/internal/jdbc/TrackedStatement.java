@@ -157,6 +157,11 @@ class TrackedStatement<S extends Statement> extends ForwardingStatement<S> {
 
     @Override
     public void close() throws SQLException {
-        connection.flaggedVoid(() -> delegate.close());
+        connection.recorder.mayBeInDriver(true);
+        try {
+            delegate.close();
+        } finally {
+            connection.recorder.mayBeInDriver(false);
+        }
     }
 }

@@ -150,7 +150,7 @@ public final class Hold implements CallRecorder {
     void end() {
         stopClock();
         if (END_TOLD.compareAndSet(this, false, true)) {
-            tracker.tell(HoldListener::ended, this);
+            tracker.ended(this);
         }
     }
 

@@ -14,7 +14,6 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The borrower's side of one pool. Thread-safe; takes no lock, does no I/O, and lets no fault of its own escape. */
@@ -40,8 +39,7 @@ public final class PoolTracker {
             HoldListener... listeners) {
         this.pool = pool;
         this.currentWork = currentWork;
-        this.listeners =
-                Stream.concat(Stream.of(arrivals), Stream.of(listeners)).toArray(HoldListener[]::new);
+        this.listeners = listeners.clone();
         this.clock = clock;
     }
 
@@ -121,6 +119,7 @@ public final class PoolTracker {
             }
             Hold hold = new Hold(this, clock.getAsLong(), work, Work.currentTraceId());
             hold.stack = stack;
+            arrivals.asked(hold);
             tell(HoldListener::asked, hold);
             return hold;
         } catch (Throwable own) {
@@ -147,7 +146,16 @@ public final class PoolTracker {
         hold.end();
     }
 
-    void tell(BiConsumer<HoldListener, Hold> event, Hold hold) {
+    void ended(Hold hold) {
+        try {
+            arrivals.ended(hold);
+        } catch (Throwable own) {
+            fault.set(own);
+        }
+        tell(HoldListener::ended, hold);
+    }
+
+    private void tell(BiConsumer<HoldListener, Hold> event, Hold hold) {
         for (HoldListener listener : listeners) {
             try {
                 event.accept(listener, hold);
