@@ -79,14 +79,14 @@ final class ProbedServer {
 
     /** A limit that is keeping a pool out and is this probe's too. Any slot that comes free under it is the pool's. */
     @Nullable
-    Refusal limitReached(Probe visitor, long now) {
+    Refusal limitReached(Probe asking, long now) {
         for (Probe probe : probes) {
             Refusal refusal = probe.needs.refusal(now);
             if (refusal != null
                     && refusal.isLimit()
                     && (refusal == Refusal.SERVER_FULL
                             || refusal == Refusal.POOLER_FULL
-                            || probe.hasSameUserAs(visitor))) {
+                            || probe.hasSameUserAs(asking))) {
                 return refusal;
             }
         }

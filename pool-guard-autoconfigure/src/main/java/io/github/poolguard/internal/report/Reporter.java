@@ -134,14 +134,14 @@ final class Reporter {
     /** Samples every pool, and returns whether a report is needed at once. */
     boolean tick() {
         inspector.renew();
-        boolean urgent = false;
-        // The first pool gets first call on the ration of thread samples, so the pools take turns.
+        boolean troubleBegan = false;
+        // The first pool gets the first of the few looks at threads, so the pools take turns.
         firstInTurn = (firstInTurn + 1) % Math.max(1, pools.size());
         for (int i = 0; i < pools.size(); i++) {
-            urgent |= pools.get((firstInTurn + i) % pools.size()).tick(jvm);
+            troubleBegan |= pools.get((firstInTurn + i) % pools.size()).tick(jvm);
         }
         // The first budgets are worth a report of their own, as start-up may be waiting for them.
-        return urgent
+        return troubleBegan
                 || (awaitingServers
                         && monitors()
                                 .noneMatch(monitor -> monitor.probe().view().pending()));

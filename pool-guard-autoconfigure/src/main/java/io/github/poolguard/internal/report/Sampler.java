@@ -47,7 +47,7 @@ final class Sampler {
         this.publisher = publisher;
     }
 
-    /** Opens the books at once. The first report and probe load many classes, so they let start-up have a second to end. */
+    /** Takes the first sample at once. The first report and probe load many classes, so they let start-up have a second to end. */
     void start() {
         try {
             reporter.search();
