@@ -13,7 +13,6 @@ import org.springframework.web.client.RestClient;
 
 /** Starts, checks that Pool Guard works from outside, and ends. It is what the AOT run executes. */
 @SpringBootApplication
-
 @EnableAsync(proxyTargetClass = true)
 public class ConsumerApplication {
 
@@ -31,7 +30,13 @@ public class ConsumerApplication {
                     "spring.datasource.hikari.connection-timeout=3000",
                     "open-in-view");
             expect(context, "", "text/html", "<!DOCTYPE html>", "uPlot=", "\"borrowsPerSecond\"");
-            expect(context, "/pools/dataSource", "*/*", "com.example.consumer.Desk.slow(Desk.java)", "\"GET /slow\"", "\"Desk.forget\"");
+            expect(
+                    context,
+                    "/pools/dataSource",
+                    "*/*",
+                    "com.example.consumer.Desk.slow(Desk.java)",
+                    "\"GET /slow\"",
+                    "\"Desk.forget\"");
             expect(context, "/plan?rate=400&hold=25ms", "*/*", "\"requiredSize\":16");
             System.out.println("Pool Guard works; AOT is " + AotDetector.useGeneratedArtifacts());
         }

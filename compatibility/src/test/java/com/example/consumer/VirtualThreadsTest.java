@@ -1,9 +1,9 @@
 package com.example.consumer;
 
-import io.github.poolguard.Finding;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import io.github.poolguard.Finding;
 import io.github.poolguard.PoolGuard;
 import java.time.Duration;
 import java.util.List;

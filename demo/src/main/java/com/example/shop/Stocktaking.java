@@ -9,13 +9,18 @@ import org.springframework.stereotype.Component;
 class Stocktaking {
 
     private final Products products;
+    private final DemoProperties demo;
 
-    Stocktaking(Products products) {
+    Stocktaking(Products products, DemoProperties demo) {
+        this.demo = demo;
         this.products = products;
     }
 
     @Scheduled(fixedDelay = 5, timeUnit = TimeUnit.SECONDS)
     void count() {
-        products.count();
+        // With no ordinary traffic, the shop is to borrow nothing by itself.
+        if (demo.rate() > 0) {
+            products.count();
+        }
     }
 }
