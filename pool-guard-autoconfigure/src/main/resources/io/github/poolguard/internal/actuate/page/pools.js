@@ -100,10 +100,10 @@ function usageBars(name, entries, label, figures) {
 }
 
 function holders(holds) {
-  const rows = some => table(['Held for', 'State', 'Borrowed at, and last statement', 'Route or job'], some.map(hold => [
+  const rows = some => table(['Held for', 'State', 'Borrowed at, and last statement', 'Thread, and route or job'], some.map(hold => [
     duration(hold.ageSeconds), [STATES[hold.state], hold.doing && el('div.muted', hold.doing)],
     [code(hold.site) ?? el('span.muted', 'Not sampled'), el('div.muted', code(hold.statement))],
-    [code(hold.work), el('div.muted', hold.thread), hold.traceId && el('div.muted', 'trace ' + hold.traceId)]]));
+    [hold.thread, el('div', code(hold.work)), hold.traceId && el('div.muted', 'trace ' + hold.traceId)]]));
   return [el('h3', 'Who holds them now'), holds.length === 0 ? note('Nobody at this instant.')
     : [rows(holds.slice(0, 5)), holds.length > 5 && fold('holders', `${holds.length - 5} more`, rows(holds.slice(5)))]];
 }
