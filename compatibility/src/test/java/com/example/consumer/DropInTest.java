@@ -82,7 +82,7 @@ class DropInTest {
     }
 
     @Test
-    void anOrdinaryApplicationWithInjectionByConcreteType() throws InterruptedException {
+    void anOrdinaryApplicationWithInjectionByConcreteType() throws Exception {
         assertThat(SpringBootVersion.getVersion()).isEqualTo(System.getProperty("boot.version"));
         ConsumerApplication.main(new String[0]);
     }
