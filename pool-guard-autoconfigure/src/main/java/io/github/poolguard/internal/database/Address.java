@@ -36,24 +36,25 @@ public record Address(DatabaseKind kind, String server) {
         String url = jdbcUrl.toLowerCase(Locale.ROOT);
         String scheme = url.split("[/?;@]", 2)[0];
         DatabaseKind kind = DatabaseKind.of(url);
-        String port = kind.defaultPort;
+
         Matcher embedded = EMBEDDED.matcher(url);
         if (embedded.find()) {
             return new Address(DatabaseKind.OTHER, embedded.group(1));
         }
         if (kind.meansLocalhost(url)) {
-            return new Address(kind, "localhost" + port);
+            return new Address(kind, "localhost" + kind.defaultPort);
         }
         boolean hasHosts = scheme.endsWith(":")
                 && (url.startsWith("//", scheme.length()) || url.startsWith("@//", scheme.length()));
-        String hosts = hasHosts ? hosts(url.substring(url.indexOf("//") + 2), kind, port) : null;
+        String hosts = hasHosts ? hosts(url.substring(url.indexOf("//") + 2), kind) : null;
         Matcher product = PRODUCT.matcher(url);
         return new Address(
                 kind, hosts != null ? hosts : (product.find() ? product.group(1) : "database") + ":" + poolName);
     }
 
     /** A password may hold any character, so the hosts are given only where the URL can be read in just one way. */
-    private static @Nullable String hosts(String afterScheme, DatabaseKind kind, String defaultPort) {
+    private static @Nullable String hosts(String afterScheme, DatabaseKind kind) {
+        String defaultPort = kind.defaultPort;
         int lastAt = afterScheme.lastIndexOf('@');
         if (lastAt < 0) {
             return leadingHosts(afterScheme, defaultPort);

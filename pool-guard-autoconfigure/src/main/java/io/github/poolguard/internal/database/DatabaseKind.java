@@ -127,7 +127,7 @@ public enum DatabaseKind {
 
         @Override
         void nameSessions(HikariConfig pool, String name) {
-            // MariaDB's data source class has no such property, and would fail to start.
+            // On a data source class, Hikari refuses a property that has no setter.
             if (pool.getDataSourceClassName() == null) {
                 pool.addDataSourceProperty("connectionAttributes", "program_name:" + name);
             }

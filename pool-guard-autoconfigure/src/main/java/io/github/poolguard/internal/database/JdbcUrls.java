@@ -17,7 +17,7 @@ public final class JdbcUrls {
     public static String of(HikariConfig pool) {
         DataSource source = pool.getDataSource();
         if (source != null) {
-            return property(source, "URL", "url").orElse("");
+            return ofDataSource(source);
         }
         String type = pool.getDataSourceClassName();
         if (type == null) {
@@ -31,6 +31,11 @@ public final class JdbcUrls {
         Object port = settings.get("portNumber");
         return "jdbc:" + DatabaseKind.urlNameOf(type) + "://" + settings.getOrDefault("serverName", "localhost")
                 + (port == null ? "" : ":" + port) + "/" + settings.getOrDefault("databaseName", "");
+    }
+
+    /** Empty if the data source has no such property. */
+    public static String ofDataSource(DataSource source) {
+        return property(source, "URL", "url").orElse("");
     }
 
     /** The first of these bean properties that a data source has a value for. */

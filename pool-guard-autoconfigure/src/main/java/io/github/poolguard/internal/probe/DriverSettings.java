@@ -36,7 +36,7 @@ record DriverSettings(String url, @Nullable String driverClass, Properties prope
     }
 
     static DriverSettings of(DataSource source) throws ReflectiveOperationException {
-        String url = JdbcUrls.property(source, "URL", "url").orElse("");
+        String url = JdbcUrls.ofDataSource(source);
         Properties properties = new Properties();
         if (PropertyElf.getProperty("connectionProperties", source) instanceof Properties springs) {
             properties.putAll(springs);

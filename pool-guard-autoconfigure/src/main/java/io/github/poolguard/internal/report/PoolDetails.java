@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -105,7 +106,7 @@ final class PoolDetails {
                 name,
                 Figures.round(usage.held() / period.usage().held()),
                 rate(usage.borrows(), period),
-                usage.borrows() < 1 ? null : Figures.round(1000 * usage.working() / usage.borrows()),
+                Optional.ofNullable(usage.meanHoldMillis()).map(Figures::round).orElse(null),
                 rate(usage.held(), period),
                 rate(usage.database(), period),
                 rate(usage.inTransaction(), period),

@@ -6,7 +6,6 @@ import io.github.poolguard.Severity;
 import io.github.poolguard.internal.diagnosis.FindingKind;
 import java.util.Collection;
 import java.util.List;
-import java.util.Objects;
 
 /** The worst thing in a report, in one sentence. */
 final class Summary {
@@ -24,8 +23,7 @@ final class Summary {
             return worst.findings().stream()
                     .filter(FindingKind.EXHAUSTION_FORECAST::is)
                     .findFirst()
-                    .orElse(Objects.requireNonNullElse(
-                            worst.cause(), worst.findings().get(0)))
+                    .orElse(worst.moment().lead())
                     .summary();
         }
         if (!findings.isEmpty() && findings.get(0).severity() != Severity.INFO) {

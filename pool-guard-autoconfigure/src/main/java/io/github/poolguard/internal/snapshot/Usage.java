@@ -1,5 +1,7 @@
 package io.github.poolguard.internal.snapshot;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * What borrowers did with connections over some period. Times are in connection-seconds.
  *
@@ -36,6 +38,11 @@ public record Usage(
     /** The time held by borrowers that mean to give the connection back. */
     public double working() {
         return Math.max(0, held - abandoned - onPurpose);
+    }
+
+    /** Absent with less than one borrow, as a hold that began before the period gives no mean. */
+    public @Nullable Double meanHoldMillis() {
+        return borrows < 1 ? null : 1000 * working() / borrows;
     }
 
     /** The time outside the driver that neither nesting nor a leak explains. */

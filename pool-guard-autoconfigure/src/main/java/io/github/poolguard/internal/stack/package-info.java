@@ -1,4 +1,4 @@
-/** Takes and reads stacks: the application's frames, and what a thread is doing. */
+/** Reads stacks: the application's frames, and what a thread is doing. */
 @NullMarked
 package io.github.poolguard.internal.stack;
 

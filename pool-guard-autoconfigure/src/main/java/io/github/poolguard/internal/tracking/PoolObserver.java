@@ -136,12 +136,14 @@ public final class PoolObserver {
         open.split(waiters, holders);
         countWaiters(waiters, holders.size(), now, elapsed, first);
 
-        boolean borrowersWait = pressure().level(gauges).atLeast(LoadLevel.WAITING);
+        LoadLevel byWaiting = pressure().level(gauges);
+        LoadLevel load = policy.load().max(byWaiting);
+        boolean borrowersWait = byWaiting.atLeast(LoadLevel.WAITING);
         // A pool that is busy but serves everybody gets a closer look once a second, not on every tick.
-        boolean closely = borrowersWait || (firstOfSlice && load().atLeast(LoadLevel.BUSY));
+        boolean closely = borrowersWait || (firstOfSlice && load.atLeast(LoadLevel.BUSY));
         firstOfSlice = false;
         open.sample(holders, now, Nanos.toSeconds(elapsed), gauges.maximum(), closely);
-        stacks.review(holders, now, load());
+        stacks.review(holders, now, load);
         stacks.refill(first ? 0 : attempts, first ? 1 : Nanos.toSeconds(elapsed), borrowersWait);
     }
 

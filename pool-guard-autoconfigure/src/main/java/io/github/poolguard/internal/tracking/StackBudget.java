@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class StackBudget {
 
-    /** Every borrow of a quiet application, at a cost that a busy one cannot measure. */
+    /** Covers every borrow of a quiet application, and bounds the cost for a busy one. */
     private static final int CALM_PER_SECOND = 20;
 
     /** Reading a stack costs ten times as much as taking it, so the others are read only if their hold lasts. */
@@ -21,7 +21,7 @@ final class StackBudget {
 
     /** Enough to weigh the sites within a second or two of trouble. */
     private static final int WAITING_PER_SECOND = 400;
-    /** Every borrow of nearly any application, for a few per cent of a core. */
+    /** Covers every borrow of nearly any application, and bounds the cost for the rest. */
     private static final int BOOSTED_PER_SECOND = 5000;
     /** Covers start-up, and a batch of leaks between two ticks. */
     private static final int BURST = 200;

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds out who borrowed, and what holders are doing. A look at a thread stops the JVM at a safepoint, so all pools share a few. */
 public final class ThreadInspector {
 
-    /** Thirty a second cost well under one per cent of the application's time. */
+    /** Each look pauses the application, and a few a tick still reach every holder of a pool within seconds. */
     private static final int LOOKS_PER_TICK = 3;
 
     /** An ordinary hold is over by then, so a calm pool is seldom looked at. */

@@ -3,7 +3,6 @@ package io.github.poolguard.internal.work;
 import jakarta.servlet.DispatcherType;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
@@ -62,7 +61,7 @@ public final class MvcRoutes implements HandlerInterceptor {
 
         @Override
         public <T> void postProcess(NativeWebRequest http, Callable<T> task, @Nullable Object result) {
-            Optional.ofNullable(Work.mark(earlier)).ifPresent(Work::end);
+            Work.endCurrent(earlier);
         }
     }
 }

@@ -2,7 +2,6 @@ package io.github.poolguard.internal.work;
 
 import io.micrometer.observation.Observation;
 import io.micrometer.observation.ObservationHandler;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.springframework.scheduling.support.ScheduledTaskObservationContext;
 
@@ -42,7 +41,7 @@ public final class ScheduledMethods implements ObservationHandler<ScheduledTaskO
     public void onScopeClosed(ScheduledTaskObservationContext task) {
         Run run = task.get(Run.class);
         if (run != null && run.thread == Thread.currentThread() && --run.scopes == 0) {
-            Optional.ofNullable(Work.mark(run.earlier)).ifPresent(Work::end);
+            Work.endCurrent(run.earlier);
         }
     }
 }

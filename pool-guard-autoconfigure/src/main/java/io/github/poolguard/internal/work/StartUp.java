@@ -48,8 +48,7 @@ public final class StartUp implements BeanFactoryPostProcessor, SmartApplication
     @Override
     public void destroy() {
         if (Work.current() == work) {
-            Work.mark(earlier);
-            work.end();
+            Work.endCurrent(earlier);
         }
     }
 }

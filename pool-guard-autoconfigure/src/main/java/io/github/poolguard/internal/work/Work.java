@@ -55,6 +55,14 @@ public final class Work {
         return earlier;
     }
 
+    /** Ends the calling thread's run, and sets the earlier mark again. */
+    static void endCurrent(@Nullable Work earlier) {
+        Work run = mark(earlier);
+        if (run != null) {
+            run.end();
+        }
+    }
+
     /** Whether the calling thread is inside a run. A task that it executes in passing is then part of that run. */
     static boolean isUnderWay() {
         return hasKnownEnd(CURRENT.get());

@@ -71,7 +71,7 @@ record SiteShare(double connections, SiteUsage worst, List<String> otherSites) {
         return c.finding(kind, c.severityByLoad())
                 .accountsFor(connections)
                 .culprit(worst.site(), worst.work(), c.pool())
-                .evidence("meanHoldMillis", usage.borrows() >= 1 ? 1000 * usage.working() / usage.borrows() : null)
+                .evidence("meanHoldMillis", usage.meanHoldMillis())
                 .evidence("shareInDatabase", usage.database() / usage.held())
                 .evidence("statement", worst.topStatement())
                 .evidence("otherSites", otherSites);
