@@ -11,6 +11,10 @@
   <name>Pool Guard Auto-configuration</name>
   <description>All of Pool Guard's code.</description>
 
+  <properties>
+    <excludedGroups>outages</excludedGroups>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -155,6 +159,16 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>org.flywaydb</groupId>
+      <artifactId>flyway-database-postgresql</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.quartz-scheduler</groupId>
+      <artifactId>quartz</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.jooq</groupId>
       <artifactId>jooq</artifactId>
       <version>3.19.40</version>
@@ -248,6 +262,13 @@
   </build>
 
   <profiles>
+    <!-- Adds the staged outages, which take too long for every build. -->
+    <profile>
+      <id>outages</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
     <!-- Runs the MariaDB tests on the MySQL that is installed under mysql.home. -->
     <profile>
       <id>mysql</id>

@@ -62,8 +62,8 @@ public final class SizingAccuracy {
         Map<Workload, PoolReport> reports = new HashMap<>();
         Map<List<Object>, Double> predicted = new HashMap<>();
         Function<Workload, PoolReport> report = workload -> Objects.requireNonNull(reports.get(workload));
-        ToIntFunction<Workload> recommended =
-                workload -> Objects.requireNonNull(report.apply(workload).recommendedSize());
+        ToIntFunction<Workload> recommended = workload ->
+                Objects.requireNonNull(report.apply(workload).sizing()).presentSize();
         // If this one fails, the recommended size is at most one connection or 10% above the smallest that does not.
         ToIntFunction<Workload> leaner = workload ->
                 (int) Math.ceil(Math.min(recommended.applyAsInt(workload) - 1, recommended.applyAsInt(workload) / 1.1))
@@ -114,7 +114,7 @@ public final class SizingAccuracy {
                 atErlang.get(workload),
                 predicted.get(List.of(workload, "more load")),
                 underMoreLoad.get(workload)));
-        Map.of("recommendedSize", atRecommended, "busy / 0.65", atLittle, "Erlang C", atErlang)
+        Map.of("presentSize", atRecommended, "busy / 0.65", atLittle, "Erlang C", atErlang)
                 .forEach((name, waited) -> count(
                         "under 7.5% waiting when sized by " + name, workload -> of(waited, workload) < TOLERATED));
         count(

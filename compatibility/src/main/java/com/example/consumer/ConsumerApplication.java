@@ -34,7 +34,7 @@ public class ConsumerApplication {
                     context,
                     "/pools/dataSource",
                     "*/*",
-                    "com.example.consumer.Desk.slow(Desk.java)",
+                    "com.example.consumer.Desk.slow(Desk.java:",
                     "\"GET /slow\"",
                     "\"Desk.forget\"");
             expect(context, "/plan?rate=400&hold=25ms", "*/*", "\"requiredSize\":16");

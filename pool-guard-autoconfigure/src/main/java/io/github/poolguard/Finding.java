@@ -1,6 +1,7 @@
 package io.github.poolguard;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -9,12 +10,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id the kind of finding; see {@link FindingIds}
  * @param evidence the measurements behind it
- * @param culprit the application method that borrowed the connections
+ * @param culprit the application method that holds the connections, with the line in it where the time goes
+ * @param path the application's frames from the entry point to where the time goes; at most eight
  * @param work the route, task or listener that the culprit ran for
  * @param traceId of a request or task that holds a connection there now, if the application traces
  * @param connections how many connections it accounts for
  * @param largerPool what a larger pool would do about it
- * @param fix what to do; one that sets properties is a valid {@code .properties} file
+ * @param fix what to do; one that sets properties is a valid {@code .properties} file, and one that starts with {@code --} is SQL
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Finding(
@@ -25,6 +27,7 @@ public record Finding(
         String summary,
         Map<String, Object> evidence,
         @Nullable String culprit,
+        @Nullable List<String> path,
         @Nullable String work,
         @Nullable String traceId,
         @Nullable Double connections,

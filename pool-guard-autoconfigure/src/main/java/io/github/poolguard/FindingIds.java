@@ -36,6 +36,27 @@ public final class FindingIds {
     /** There is more ordinary database work than the pool can carry. */
     public static final String POOL_TOO_SMALL = "pool-too-small";
 
+    /** Holds are long because the JVM is short of CPU, collecting garbage or warming up. */
+    public static final String JVM_STARVED = "jvm-starved";
+
+    /** Connections in use or idle no longer reach the server, though new ones do. */
+    public static final String DEAD_CONNECTIONS = "dead-connections";
+
+    /** Opening a connection is stuck, or slower than demand grows, though the server answers. */
+    public static final String SLOW_CONNECT = "slow-connect";
+
+    /** Holders wait for other threads, which wait for the pool. */
+    public static final String CROSS_THREAD_DEADLOCK = "cross-thread-deadlock";
+
+    /** One unit of work brings most of the waiters, with ordinary holds. */
+    public static final String BORROW_FLOOD = "borrow-flood";
+
+    /** The application has suspended the pool. */
+    public static final String POOL_SUSPENDED = "pool-suspended";
+
+    /** This JVM has Hikari pools that this report does not cover. */
+    public static final String UNWATCHED_POOLS = "unwatched-pools";
+
     /** The risk is raised, and the evidence does not say why. */
     public static final String CAUSE_UNDECIDED = "cause-undecided";
 

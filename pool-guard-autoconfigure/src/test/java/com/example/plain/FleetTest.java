@@ -17,6 +17,7 @@ import io.github.poolguard.Budget;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.ShardGroup;
 import java.io.IOException;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
@@ -26,8 +27,6 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.jdbc.datasource.lookup.AbstractRoutingDataSource;
@@ -74,27 +73,33 @@ class FleetTest {
         }
     }
 
-    @ParameterizedTest
-    @ValueSource(booleans = {true, false})
-    void countsInstancesThatShareAnAddress(boolean tagged) {
-        ApplicationContextRunner instance = Contexts.on(Postgres.shared().newDatabase())
+    @Test
+    void countsTaggedInstancesThatShareAnAddressButNotTheContextsOfOneJvm() throws SQLException {
+        Database database = Postgres.shared().newDatabase();
+        ApplicationContextRunner instance = Contexts.on(database)
                 .withPropertyValues(
-                        "poolguard.tag-connections=" + tagged,
+                        "spring.application.name=shop",
+                        "poolguard.tag-connections=true",
                         "spring.datasource.hikari.maximum-pool-size=2",
                         "poolguard.budget.replicas=1",
                         "poolguard.budget.surge=0")
                 .withUserConfiguration(FillsAtStart.class);
-        instance.run(first -> instance.run(second ->
-                instance.run(third -> Reports.eventually(third.getBean(PoolGuard.class), 10, report -> {
-                    assertThat(report.budgets().get(0))
-                            .extracting(Budget::replicas, Budget::replicasSource, Budget::observed, Budget::status)
-                            .containsExactly(
-                                    3,
-                                    Budget.ReplicasSource.OBSERVED,
-                                    new Budget.ObservedReplicas(3, !tagged),
-                                    Budget.Status.UNKNOWN);
-                    assertThat(Reports.alarms(report)).containsExactly("replicas-above-configured");
-                }))));
+        try (Connection second = database.connect();
+                Connection third = database.connect()) {
+            second.setClientInfo("ApplicationName", "shop@poolguard-2");
+            third.setClientInfo("ApplicationName", "shop@poolguard-3");
+            instance.run(first ->
+                    instance.run(beside -> Reports.eventually(beside.getBean(PoolGuard.class), 10, report -> {
+                        assertThat(report.budgets().get(0))
+                                .extracting(Budget::replicas, Budget::replicasSource, Budget::observed, Budget::status)
+                                .containsExactly(
+                                        3,
+                                        Budget.ReplicasSource.OBSERVED,
+                                        new Budget.ObservedReplicas(3, false),
+                                        Budget.Status.UNKNOWN);
+                        assertThat(Reports.alarms(report)).containsExactly("replicas-above-configured");
+                    })));
+        }
     }
 
     static class FillsAtStart {

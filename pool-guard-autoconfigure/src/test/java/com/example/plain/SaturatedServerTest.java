@@ -1,6 +1,7 @@
 package com.example.plain;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.example.support.Contexts;
 import com.example.support.Load;
@@ -8,11 +9,13 @@ import com.example.support.Postgres;
 import com.example.support.Reports;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.PoolReport;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
+import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Uses every core of the machine, so it runs alone. */
 @Isolated
@@ -25,7 +28,15 @@ class SaturatedServerTest {
         Contexts.on(Postgres.shared().newDatabase())
                 .withPropertyValues("spring.datasource.hikari.maximum-pool-size=" + size, "poolguard.budget.replicas=1")
                 .run(context -> {
-                    try (Load load = Load.of(context.getBean(DataSource.class), 100.0 * size, computing)) {
+                    JdbcTemplate jdbc = new JdbcTemplate(context.getBean(DataSource.class));
+                    Load.Task request = () -> {
+                        Thread.currentThread().setName("http-nio-exec-1");
+                        jdbc.execute(computing);
+                    };
+                    try (Load calm = new Load(10, request)) {
+                        await().atMost(Duration.ofSeconds(20)).until(() -> calm.completed() > 80);
+                    }
+                    try (Load load = new Load(100.0 * size, request)) {
                         List<PoolReport> seen = new ArrayList<>();
                         Reports.eventually(context.getBean(PoolGuard.class), 30, report -> {
                             PoolReport pool = report.pools().get("dataSource");

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.example.support.Database;
 import com.example.support.MySql;
 import com.example.support.Reports;
+import com.example.support.Source;
 import io.github.poolguard.Finding;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
@@ -67,7 +68,7 @@ class MySqlIncidentsTest {
                             .isGreaterThan(1));
             scene.requests("reserve", 10);
             assertThat(scene.expect("lock-contention", "Orders.reserve").evidence())
-                    .containsEntry("blockerSite", "com.example.staged.Orders.recount(Orders.java)")
+                    .containsEntry("blockerSite", Source.line(Orders.class, "recount", "sleep"))
                     .doesNotContainKey("source");
         }
     }

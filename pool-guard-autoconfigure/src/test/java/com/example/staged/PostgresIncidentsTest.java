@@ -8,6 +8,7 @@ import com.example.support.Load;
 import com.example.support.Postgres;
 import com.example.support.Relay;
 import com.example.support.Reports;
+import com.example.support.Source;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.Finding;
 import io.github.poolguard.Report;
@@ -75,7 +76,7 @@ class PostgresIncidentsTest {
         try (Scene scene = scene(5)) {
             scene.requests("restock", 20);
             assertThat(scene.expect("lock-contention", "Orders.restock").culprit())
-                    .isEqualTo("com.example.staged.Orders.restock(Orders.java)");
+                    .isEqualTo(Source.line(Orders.class, "restock", "items.restock()"));
         }
     }
 
@@ -91,7 +92,7 @@ class PostgresIncidentsTest {
                     > 0);
             scene.requests("reserve", 10);
             assertThat(scene.expect("lock-contention", "Orders.reserve").evidence())
-                    .containsEntry("blockerSite", "com.example.staged.Orders.recount(Orders.java)")
+                    .containsEntry("blockerSite", Source.line(Orders.class, "recount", "sleep"))
                     .containsEntry("blockerState", "idle in transaction");
         }
     }
@@ -111,11 +112,15 @@ class PostgresIncidentsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"pay, HTTP", "payInBackground, another thread", "notifyAfterCommit, lock or a signal"})
-    void workWhileHolding(String method, String doing) {
+    @CsvSource({
+        "pay, Orders.pay, HTTP",
+        "payInBackground, Orders.payInBackground, another thread",
+        "notifyAfterCommit, Orders$1.afterCommit, lock or a signal"
+    })
+    void workWhileHolding(String method, String culprit, String doing) {
         try (Scene scene = scene(5)) {
             scene.requests(method, 15);
-            assertThat(scene.expect("work-while-holding", "Orders." + method)
+            assertThat(scene.expect("work-while-holding", culprit)
                             .evidence()
                             .get("doing")
                             .toString())
@@ -163,7 +168,8 @@ class PostgresIncidentsTest {
         try (Scene scene = scene(5)) {
             scene.requests("refund", 60);
             assertThat(scene.expect("nested-acquisition", "Audit.record").evidence())
-                    .containsEntry("outerBorrow", "com.example.staged.Orders.refund(Orders.java)")
+                    .hasEntrySatisfying(
+                            "outerBorrow", site -> assertThat(site.toString()).contains("Orders.refund(Orders.java:"))
                     .containsEntry("deadlockFreeSize", 201L);
         }
     }

@@ -26,9 +26,22 @@ public class Store {
     @Autowired
     private ObjectProvider<Orders> orders;
 
+    @Autowired
+    private ObjectProvider<Billing> billing;
+
     @GetMapping("/orders/{method}")
     Object call(@PathVariable String method) throws Exception {
         return Orders.class.getMethod(method).invoke(orders.getObject());
+    }
+
+    @GetMapping("/billing/{method}")
+    Object bill(@PathVariable String method) throws Exception {
+        return Billing.class.getMethod(method).invoke(billing.getObject());
+    }
+
+    @GetMapping("/browse")
+    void browse() {
+        orders.getObject().browse();
     }
 
     @GetMapping("/partner")

@@ -5,6 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.example.support.Load;
 import com.example.support.Postgres;
+import com.example.support.Source;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -26,7 +27,7 @@ class UnreachableActuatorTest {
                 await().until(() -> !load.failures().isEmpty());
                 assertThat(load.failures().get(0))
                         .hasStackTraceContaining("Pool Guard: work-while-holding: ")
-                        .hasStackTraceContaining("Orders.pay(Orders.java)");
+                        .hasStackTraceContaining(Source.line(Orders.class, "pay", "/partner"));
             }
             await().atMost(Duration.ofSeconds(40)).until(() -> output.getAll().contains("has recovered"));
             assertThat(output.getAll()).containsOnlyOnce("is at risk").containsOnlyOnce("has recovered");

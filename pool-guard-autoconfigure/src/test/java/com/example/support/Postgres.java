@@ -39,7 +39,13 @@ public final class Postgres implements AutoCloseable {
     /** One roomy server for all tests that do not touch its limits; it ends with the JVM. */
     public static synchronized Postgres shared() {
         if (shared == null) {
-            shared = start(Map.of("max_connections", "400", "shared_preload_libraries", "pg_stat_statements"));
+            shared = start(Map.of(
+                    "max_connections",
+                    "400",
+                    "shared_preload_libraries",
+                    "pg_stat_statements",
+                    "max_prepared_transactions",
+                    "5"));
         }
         return shared;
     }

@@ -19,11 +19,14 @@ public final class Relay implements AutoCloseable {
         OPEN,
         SLOW,
         SILENT,
+        /** New connections are accepted and never answered, even once the mode has changed. */
+        HANGING,
         REFUSING
     }
 
     private final ServerSocket listener = new ServerSocket(0, 200, InetAddress.getLoopbackAddress());
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
+    private final Set<Socket> dead = ConcurrentHashMap.newKeySet();
     private final ExecutorService threads = Executors.newCachedThreadPool();
     private final AtomicInteger accepted = new AtomicInteger();
     private final AtomicInteger open = new AtomicInteger();
@@ -69,6 +72,11 @@ public final class Relay implements AutoCloseable {
         target = port;
     }
 
+    /** Drops whatever passes on the connections that are open now, and tells neither end, as a firewall does. */
+    public void forgetAll() {
+        dead.addAll(sockets);
+    }
+
     public void cutAll() throws IOException {
         for (Socket socket : sockets) {
             socket.close();
@@ -79,6 +87,9 @@ public final class Relay implements AutoCloseable {
         try (client) {
             if (mode != Mode.REFUSING) {
                 try (Socket server = new Socket(InetAddress.getLoopbackAddress(), target)) {
+                    if (mode == Mode.HANGING) {
+                        dead.add(client);
+                    }
                     sockets.add(client);
                     open.incrementAndGet();
                     threads.submit(() -> pump(server, client, new AtomicInteger()));
@@ -105,6 +116,9 @@ public final class Relay implements AutoCloseable {
                 }
                 while (mode == Mode.SILENT) {
                     Thread.sleep(20);
+                }
+                if (dead.contains(from) || dead.contains(to)) {
+                    continue;
                 }
                 if (slow) {
                     Thread.sleep(100);

@@ -30,10 +30,10 @@ class ArchitectureTest {
             jdbc            | com.zaxxer..
             work            | support org.springframework.. org.aopalliance.. jakarta.servlet.. io.micrometer.. reactor.. org.slf4j
             database        | . support javax.sql com.zaxxer..
-            stack           | database
+            stack           | database org.springframework.asm org.springframework.util
             snapshot        | support database stack
             tracking        | support database stack snapshot jdbc work com.zaxxer..
-            pool            | database snapshot tracking support com.zaxxer..
+            pool            | . database stack snapshot tracking support com.zaxxer.. org.springframework.util
             probe           | . support database snapshot pool javax.sql javax.net com.zaxxer.. org.apache.commons.logging
             budget          | . support database probe
             sizing          | . support snapshot pool

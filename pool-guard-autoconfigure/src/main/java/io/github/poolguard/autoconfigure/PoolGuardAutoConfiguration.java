@@ -48,8 +48,11 @@ public final class PoolGuardAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static PoolRegistry poolGuardRegistry(ApplicationContext context) {
-        return ParentContext.sharedOr(context, PoolRegistry.class, () -> new PoolRegistry(Jvm.real()));
+    static PoolRegistry poolGuardRegistry(ConfigurableApplicationContext context) {
+        PoolRegistry registry = ParentContext.sharedOr(context, PoolRegistry.class, () -> new PoolRegistry(Jvm.real()));
+        // Not a bean, as the beans of a failed context are gone by the time of the event.
+        context.addApplicationListener(new FailedStart(registry.earlyFailures()));
+        return registry;
     }
 
     @Bean

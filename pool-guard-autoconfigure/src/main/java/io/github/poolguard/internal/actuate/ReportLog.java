@@ -36,6 +36,9 @@ public final class ReportLog implements Consumer<Report> {
     /** The incidents that have been logged and not yet closed, and whether their cause was known. */
     private final Map<Long, Boolean> announced = new HashMap<>();
 
+    /** The last advice for each pool that has been too small in an incident. */
+    private final Map<String, String> sizesAdvised = new HashMap<>();
+
     private Instant spellStart = Instant.MIN;
     private int entries;
 
@@ -49,7 +52,15 @@ public final class ReportLog implements Consumer<Report> {
                     && !finding.id().equals(FindingIds.CAUSE_UNDECIDED)) {
                 warnOnce(finding, report.time());
             }
+            if (inIncident && finding.id().equals(FindingIds.POOL_TOO_SMALL)) {
+                warnOfAnotherSize(finding, report.time());
+            }
         }
+        sizesAdvised
+                .keySet()
+                .removeIf(pool -> report.incidents().stream()
+                        .noneMatch(incident ->
+                                incident.ended() == null && incident.pool().equals(pool)));
         for (Incident incident : report.incidents()) {
             Boolean decided = announced.get(incident.number());
             if (incident.ended() != null) {
@@ -64,6 +75,14 @@ public final class ReportLog implements Consumer<Report> {
                 announced.put(incident.number(), incident.cause() != null);
                 LOG.warn(diagnosis(incident));
             }
+        }
+    }
+
+    /** So that the last size in the log is the one in the report. */
+    private void warnOfAnotherSize(Finding finding, String time) {
+        String before = sizesAdvised.put(String.valueOf(finding.pool()), finding.fix());
+        if (before != null && !before.equals(finding.fix()) && mayLog(time)) {
+            LOG.warn(finding.id() + ": " + Words.oneLine(finding.summary()) + workAndFix(finding));
         }
     }
 
@@ -98,7 +117,11 @@ public final class ReportLog implements Consumer<Report> {
                 ? ""
                 : "\n    Work: " + Words.oneLine(finding.work())
                         + (finding.traceId() == null ? "" : ", trace " + finding.traceId());
+        String path = finding.path() == null || finding.path().size() < 2
+                ? ""
+                : "\n    Path: " + Words.oneLine(String.join(" > ", finding.path()));
         return work
+                + path
                 + finding.fix()
                         .lines()
                         .map(Words::oneLine)

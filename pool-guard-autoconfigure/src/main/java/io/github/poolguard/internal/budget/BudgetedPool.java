@@ -15,13 +15,15 @@ import org.jspecify.annotations.Nullable;
  * One pool, as the budget sees it.
  *
  * @param server the address that it connects to
+ * @param besideOthers whether this JVM has pools that are not watched, whose sessions look like this one's
  */
 public record BudgetedPool(
         String name,
         String server,
         int size,
         ServerView view,
-        @Nullable String propertyPrefix) {
+        @Nullable String propertyPrefix,
+        boolean besideOthers) {
 
     static ServerView newest(List<BudgetedPool> pools) {
         return pools.stream()

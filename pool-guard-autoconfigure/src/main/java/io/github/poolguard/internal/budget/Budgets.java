@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Sorts pools by the server that they really reach, and judges each claim on it. Immutable. */
@@ -148,13 +147,34 @@ public final class Budgets {
         return serverByPool.getOrDefault(pool.name(), pool.server());
     }
 
+    /** The pool's share of the room under the tightest limit, so that all pools can take theirs at once. */
     public @Nullable Integer largestThatFits(BudgetedPool pool) {
         return claimsOf(pool.name()).stream()
-                .map(Judged::budget)
-                .flatMap(budget -> Stream.ofNullable(budget.maxPerReplica())
-                        .map(most -> Math.max(0, pool.size() + most - budget.perReplica())))
+                .flatMap(each -> share(pool, each).stream())
                 .min(Comparator.naturalOrder())
                 .orElse(null);
+    }
+
+    private static Optional<Integer> share(BudgetedPool pool, Judged judged) {
+        Budget budget = judged.budget();
+        if (budget.usable() == null || budget.perReplica() == 0) {
+            return Optional.empty();
+        }
+        // With the replicas unknown there is at least this one, and its successor during a rollout.
+        long most = budget.maxPerReplica() != null
+                ? budget.maxPerReplica()
+                : Math.max(0, budget.usable() - budget.otherClients())
+                        / judged.fleet().surge().withSurge(1);
+        int share = (int) (most * pool.size() / budget.perReplica());
+        // Only a budget that is known to be exceeded is a reason to shrink.
+        return Optional.of(budget.status() == Budget.Status.UNKNOWN ? Math.max(pool.size(), share) : share);
+    }
+
+    /** Whether each of the pool's limits has been judged for a configured number of replicas. */
+    public boolean areKnown(BudgetedPool pool) {
+        List<Judged> claims = claimsOf(pool.name());
+        return !claims.isEmpty()
+                && claims.stream().noneMatch(each -> each.budget().status() == Budget.Status.UNKNOWN);
     }
 
     public boolean isExceeded(BudgetedPool pool) {

@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 /** Counts this application's instances from the sessions that a server or pooler shows. */
 final class Replicas {
 
+    /** With this for a replica's connections, only addresses tell replicas apart. */
+    private static final int UNKNOWN_SIZE = Integer.MAX_VALUE;
+
     private Replicas() {}
 
     /** Pools of different roles or databases each give a count; an exact one wins, and then the largest. */
@@ -27,7 +30,10 @@ final class Replicas {
                 }))
                 .values()
                 .stream()
-                .flatMap(alike -> count(BudgetedPool.newest(alike), BudgetedPool.size(alike)).stream())
+                .flatMap(alike -> count(
+                        BudgetedPool.newest(alike),
+                        alike.get(0).besideOthers() ? UNKNOWN_SIZE : BudgetedPool.size(alike))
+                        .stream())
                 .max(Comparator.comparing((Budget.ObservedReplicas count) -> !count.estimate())
                         .thenComparingInt(Budget.ObservedReplicas::replicas))
                 .orElse(null);

@@ -15,13 +15,14 @@ public final class ConnectionTag {
 
     private static final Pattern OWN_NAME = Pattern.compile("(?i)application_?name|program_name|connectionAttributes");
 
+    /** One for the JVM, as several contexts in it are no replicas. */
+    private static final String INSTANCE = UUID.randomUUID().toString().substring(0, 8);
+
     private final String tag;
 
     public ConnectionTag(String application) {
         String plain = application.replaceAll("[^\\w.-]", "_");
-        this.tag = plain.substring(0, Math.min(plain.length(), MAX_APPLICATION))
-                + MARK
-                + UUID.randomUUID().toString().substring(0, 8);
+        this.tag = plain.substring(0, Math.min(plain.length(), MAX_APPLICATION)) + MARK + INSTANCE;
     }
 
     /** Tags a pool that has not started, unless the user has named its sessions in any way. */

@@ -13,21 +13,47 @@ import org.jspecify.annotations.Nullable;
  * A few quick looks at what the role's sessions are running.
  *
  * @param running one entry for each look and each session that was running a statement
+ * @param idle the sessions that were seen with nothing to do
+ * @param hidden those whose state the role may not see
  * @param blockers the root blocker of each waiting session that could be traced
  * @param exact false if lock waits are inferred from a server-wide counter
  */
-public record Contention(int looks, List<Running> running, Map<Long, Blocker> blockers, boolean exact) {
+public record Contention(
+        int looks,
+        List<Running> running,
+        Set<Long> idle,
+        Set<Long> hidden,
+        Map<Long, Blocker> blockers,
+        boolean exact) {
 
     /** A session at one time on the caller's clock. */
     public record Running(long id, long at, boolean waitsForLock, boolean onCpu) {}
 
-    /** The session at the head of a chain of lock waits. What is hidden from the role is empty. */
+    /**
+     * What is at the head of a chain of lock waits. What is hidden from the role is empty.
+     *
+     * @param id 0 for a prepared transaction, or if the head is hidden
+     * @param prepared the name of a prepared transaction
+     * @param ending the statement that ends it
+     * @param queued a statement that waits for it to lock a whole table, and so holds up all who come later
+     */
     public record Blocker(
             long id,
             long at,
             String application,
             String state,
-            @Nullable Double transactionSeconds) {}
+            @Nullable Double transactionSeconds,
+            @Nullable String prepared,
+            String ending,
+            @Nullable Queued queued) {
+
+        Blocker behind(@Nullable Queued first) {
+            return new Blocker(id, at, application, state, transactionSeconds, prepared, ending, first);
+        }
+    }
+
+    /** A session, and the statement that cancels what it is running. */
+    public record Queued(long id, String application, String cancelling) {}
 
     /** Follows lock waits to a session that waits for nobody; in a deadlock there is none. */
     static Optional<Long> root(long waiter, Map<Long, List<Long>> blockedBy) {

@@ -7,9 +7,11 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
@@ -40,6 +42,11 @@ public enum DatabaseKind {
             String value = Long.toString(url.contains(":aws-wrapper:") ? timeout.toMillis() : timeout.toSeconds());
             // Any other login timeout makes the driver start a thread for each attempt.
             return Map.of("connectTimeout", value, "socketTimeout", value, "loginTimeout", "0");
+        }
+
+        @Override
+        String loginTimeout() {
+            return "loginTimeout";
         }
 
         @Override
@@ -158,6 +165,11 @@ public enum DatabaseKind {
         }
     };
 
+    /** Above an interactive statement, and no longer than Hikari lets a borrower wait by default. */
+    public static final Duration ADVISED_READ_TIMEOUT = Duration.ofSeconds(30);
+
+    private static final Duration ADVISED_LOGIN_TIMEOUT = Duration.ofSeconds(5);
+
     /** The package of each driver, by its name in a URL. */
     private final Map<String, String> drivers;
 
@@ -219,6 +231,24 @@ public enum DatabaseKind {
     public Map<String, String> timeouts(String url, Duration timeout) {
         String millis = Long.toString(timeout.toMillis());
         return Map.of("connectTimeout", millis, "socketTimeout", millis);
+    }
+
+    /** The driver properties to advise, so that neither a login nor a read can hang for ever. Empty if they are not known. */
+    public Map<String, String> timeoutsToAdvise(String url) {
+        if (!isReadable()) {
+            return Map.of();
+        }
+        String login =
+                Objects.requireNonNull(timeouts(url, ADVISED_LOGIN_TIMEOUT).get("connectTimeout"));
+        Map<String, String> advised = new TreeMap<>(timeouts(url, ADVISED_READ_TIMEOUT));
+        advised.put("connectTimeout", login);
+        advised.put(loginTimeout(), login);
+        return advised;
+    }
+
+    /** The driver property that bounds a whole login. */
+    String loginTimeout() {
+        return "connectTimeout";
     }
 
     /** The driver's class, if it can be given a {@code javax.net.SocketFactory} by name. */

@@ -4,10 +4,13 @@ import io.github.poolguard.Budget;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
@@ -28,6 +31,11 @@ final class MySqlReader {
     private static final Pattern SEES_ALL = Pattern.compile("(PROCESS|ALL PRIVILEGES).* ON \\*\\.\\*");
     private static final Pattern TAKES_ROW_LOCKS =
             Pattern.compile("(?is)\\b(update|delete|insert|replace|call|for\\s+share|lock\\s+in\\s+share)\\b");
+
+    private static final Pattern CHANGES_A_TABLE =
+            Pattern.compile("(?is)\\s*(/\\*.*?\\*/\\s*)?(alter|create|drop|truncate|rename|optimize|lock|flush)\\b");
+
+    private static final String WAITING_FOR_A_TABLE = "Waiting for (table metadata lock|table flush)";
 
     // The session's max_user_connections is the account's own limit, or else the global one.
     private static final String SETTINGS = """
@@ -52,7 +60,8 @@ final class MySqlReader {
             boolean running,
             double seconds,
             String state,
-            boolean takesRowLocks) {}
+            boolean takesRowLocks,
+            boolean changesATable) {}
 
     private record Transaction(long session, boolean waiting, double seconds) {}
 
@@ -151,7 +160,8 @@ final class MySqlReader {
                                 !Queries.text(row, 5).equals("Sleep"),
                                 row.getDouble(6),
                                 Queries.text(row, 7),
-                                TAKES_ROW_LOCKS.matcher(Queries.text(row, 8)).find()))
+                                TAKES_ROW_LOCKS.matcher(Queries.text(row, 8)).find(),
+                                CHANGES_A_TABLE.matcher(Queries.text(row, 8)).lookingAt()))
                 .stream()
                 .filter(session -> session.id() != ownId
                         && !session.user().equals("system user")
@@ -180,6 +190,8 @@ final class MySqlReader {
 
     private Contention contention(long ownId, String account, boolean mariaDb) throws SQLException {
         List<Contention.Running> running = new ArrayList<>();
+        Set<Long> idle = new HashSet<>();
+        Set<Long> hidden = new HashSet<>();
         Map<Long, Contention.Blocker> blockers = Map.of();
         boolean exact = queries.ifAllowed(
                         "show grants",
@@ -192,6 +204,10 @@ final class MySqlReader {
             List<Session> ours = sessions.stream()
                     .filter(session -> session.running() && session.user().equals(account))
                     .toList();
+            sessions.stream().filter(session -> !session.running()).forEach(session -> idle.add(session.id()));
+            sessions.stream()
+                    .filter(session -> session.running() && !session.user().equals(account))
+                    .forEach(session -> hidden.add(session.id()));
             Optional<List<Transaction>> transactions = !exact
                     ? Optional.empty()
                     : queries.ifAllowed(
@@ -206,8 +222,8 @@ final class MySqlReader {
                             .toList()
                     : likelyWaiting(ours);
             for (Session session : ours) {
-                boolean waits =
-                        waiting.contains(session.id()) || session.state().matches("Waiting for .* lock|User lock");
+                boolean waits = waiting.contains(session.id())
+                        || session.state().matches("Waiting for .* (lock|flush)|User lock");
                 running.add(new Contention.Running(
                         session.id(),
                         at,
@@ -217,13 +233,38 @@ final class MySqlReader {
             if (exact && blockers.isEmpty() && !waiting.isEmpty()) {
                 blockers = blockers(waiting, sessions, transactions.orElseThrow(), mariaDb, at);
             }
+            if (blockers.isEmpty()) {
+                blockers = behindATableChange(ours, sessions, at);
+            }
             LockSupport.parkNanos(PAUSE_NANOS);
         }
         if (!exact) {
             unknown.add(
                     "Which sessions wait for row locks, and for whom, is hidden: GRANT PROCESS ON *.* to the application's account.");
         }
-        return new Contention(LOOKS, List.copyOf(running), blockers, exact);
+        return new Contention(LOOKS, List.copyOf(running), Set.copyOf(idle), Set.copyOf(hidden), blockers, exact);
+    }
+
+    /** The server does not say who holds a table's metadata lock, but the change that waits for it can be seen. */
+    private static Map<Long, Contention.Blocker> behindATableChange(
+            List<Session> ours, List<Session> sessions, long at) {
+        return sessions.stream()
+                .filter(session -> session.changesATable() && session.state().matches(WAITING_FOR_A_TABLE))
+                .max(Comparator.comparingDouble(Session::seconds))
+                .map(change -> new Contention.Blocker(
+                        0,
+                        at,
+                        "",
+                        "",
+                        null,
+                        null,
+                        "",
+                        new Contention.Queued(change.id(), change.user(), "KILL QUERY " + change.id() + ";")))
+                .map(blocker -> ours.stream()
+                        .filter(session ->
+                                !session.changesATable() && session.state().matches(WAITING_FOR_A_TABLE))
+                        .collect(Collectors.toUnmodifiableMap(Session::id, any -> blocker)))
+                .orElse(Map.of());
     }
 
     /** The counter is server-wide, so it is laid only on those of our statements that could be waiting. */
@@ -268,7 +309,10 @@ final class MySqlReader {
                                         .filter(each -> each.session() == root)
                                         .map(Transaction::seconds)
                                         .findFirst()
-                                        .orElse(null)));
+                                        .orElse(null),
+                                null,
+                                "KILL " + root + ";",
+                                null));
             });
         }
         return Map.copyOf(blockers);

@@ -9,9 +9,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
@@ -55,9 +57,27 @@ final class PostgresReader {
             group by 1, 2, 3, 4, 5 order by 6 desc""";
 
     private static final String RUNNING = """
-            select pid, wait_event_type from pg_stat_activity
-            where usename = session_user and datname = current_database() and state = 'active'
-              and backend_type = 'client backend' and pid <> pg_backend_pid()""";
+            select pid, wait_event_type, state from pg_stat_activity
+            where usename = session_user and datname = current_database()
+              and coalesce(backend_type, 'client backend') = 'client backend' and pid <> pg_backend_pid()
+            order by state = 'active' desc nulls first""";
+
+    private static final String WAITING_FOR_A_TABLE = """
+            select pid, application_name from pg_locks join pg_stat_activity using (pid)
+            where not granted and locktype = 'relation'
+              and mode in ('AccessExclusiveLock', 'ExclusiveLock', 'ShareRowExclusiveLock', 'ShareLock')""";
+
+    // A prepared transaction has no session. Its locks share a virtual id with the lock on its own transaction id.
+    private static final String PREPARED = """
+            with locks as materialized (select * from pg_locks where pid is null or not granted)
+            select gid, extract(epoch from now() - prepared) from pg_prepared_xacts
+            join locks own on own.transactionid = transaction and own.pid is null
+            join locks held on held.virtualtransaction = own.virtualtransaction and held.pid is null
+            join locks wanted on not wanted.granted and (wanted.transactionid = held.transactionid
+              or (wanted.locktype = 'relation' and (wanted.database, wanted.relation) = (held.database, held.relation)))
+            order by prepared limit 1""";
+
+    private record Session(Contention.Running running, String state) {}
 
     private final Connection connection;
     private final Queries queries;
@@ -134,15 +154,27 @@ final class PostgresReader {
 
     private Contention contention() throws SQLException {
         List<Contention.Running> running = new ArrayList<>();
+        Set<Long> idle = new HashSet<>();
+        Set<Long> hidden = new HashSet<>();
         Map<Long, Contention.Blocker> blockers = Map.of();
         for (int look = 0; look < LOOKS; look++) {
-            List<Contention.Running> now = queries.list(
+            List<Contention.Running> now = new ArrayList<>();
+            for (Session session : queries.list(
                     RUNNING,
-                    row -> new Contention.Running(
-                            row.getLong(1),
-                            clock.getAsLong(),
-                            "Lock".equals(row.getString(2)),
-                            row.getString(2) == null));
+                    row -> new Session(
+                            new Contention.Running(
+                                    row.getLong(1),
+                                    clock.getAsLong(),
+                                    "Lock".equals(row.getString(2)),
+                                    row.getString(2) == null),
+                            Queries.text(row, 3)))) {
+                if (session.state().equals("active")) {
+                    now.add(session.running());
+                } else {
+                    (session.state().startsWith("idle") ? idle : hidden)
+                            .add(session.running().id());
+                }
+            }
             running.addAll(now);
             List<Long> waiters = now.stream()
                     .filter(Contention.Running::waitsForLock)
@@ -154,7 +186,7 @@ final class PostgresReader {
             }
             LockSupport.parkNanos(PAUSE_NANOS);
         }
-        return new Contention(LOOKS, List.copyOf(running), blockers, true);
+        return new Contention(LOOKS, List.copyOf(running), Set.copyOf(idle), Set.copyOf(hidden), blockers, true);
     }
 
     private Map<Long, Contention.Blocker> blockers(List<Long> waiters) throws SQLException {
@@ -191,15 +223,47 @@ final class PostgresReader {
                                 at,
                                 Queries.text(row, 2),
                                 Queries.text(row, 3),
-                                row.getObject(4) == null ? null : row.getDouble(4)))
+                                row.getObject(4) == null ? null : row.getDouble(4),
+                                null,
+                                "SELECT pg_terminate_backend(" + row.getLong(1) + ");",
+                                null))
                 .forEach(session -> sessions.put(session.id(), session));
         if (sessions.values().stream().anyMatch(session -> session.state().isEmpty())) {
             unknown.add(
                     "What another role's blocking session is doing is hidden: GRANT pg_read_all_stats to the application's role.");
         }
+        if (roots.containsValue(0L)) {
+            queries.ifAllowed(
+                            PREPARED,
+                            row -> new Contention.Blocker(
+                                    0,
+                                    at,
+                                    "",
+                                    "prepared",
+                                    row.getDouble(2),
+                                    row.getString(1),
+                                    "ROLLBACK PREPARED '" + row.getString(1).replace("'", "''") + "';",
+                                    null))
+                    .orElse(List.of())
+                    .forEach(prepared -> sessions.put(0L, prepared));
+        }
+        List<Contention.Queued> queued = queries.ifAllowed(
+                        WAITING_FOR_A_TABLE,
+                        row -> new Contention.Queued(
+                                row.getLong(1),
+                                Queries.text(row, 2),
+                                "SELECT pg_cancel_backend(" + row.getLong(1) + ");"))
+                .orElse(List.of());
         Map<Long, Contention.Blocker> blockers = new HashMap<>();
-        roots.forEach((waiter, root) ->
-                blockers.put(waiter, sessions.getOrDefault(root, new Contention.Blocker(root, at, "", "", null))));
+        roots.forEach((waiter, root) -> Optional.ofNullable(sessions.get(root))
+                .ifPresent(head -> blockers.put(
+                        waiter,
+                        head.behind(queued.stream()
+                                .filter(each -> blockedBy
+                                        .getOrDefault(waiter, List.of())
+                                        .contains(each.id()))
+                                .findFirst()
+                                .orElse(null)))));
         return Map.copyOf(blockers);
     }
 

@@ -4,6 +4,7 @@ import io.github.poolguard.Finding;
 import io.github.poolguard.Severity;
 import io.github.poolguard.internal.snapshot.OpenHold;
 import io.github.poolguard.internal.snapshot.PoolSnapshot;
+import io.github.poolguard.internal.stack.Place;
 import io.github.poolguard.internal.stack.Site;
 import io.github.poolguard.internal.support.Figures;
 import io.github.poolguard.internal.support.Fix;
@@ -33,6 +34,7 @@ public final class FindingBuilder {
     private @Nullable String pool;
     private @Nullable String prefix;
     private @Nullable String server;
+    private Place place = Place.NOWHERE;
     private @Nullable String culprit;
     private @Nullable String work;
     private @Nullable String traceId;
@@ -57,8 +59,9 @@ public final class FindingBuilder {
     }
 
     /** Names the code and its unit of work, with the trace of a present holder that is at both, or whose site is not known. */
-    public FindingBuilder culprit(Site site, @Nullable String unit, PoolSnapshot snapshot) {
-        culprit = site.culprit();
+    public FindingBuilder culprit(Site site, Place line, @Nullable String unit, PoolSnapshot snapshot) {
+        place = line;
+        culprit = line.culprit() == null ? site.culprit() : line.culprit();
         work = unit;
         traceId = Stream.of(site, Site.UNKNOWN)
                 .flatMap(at -> snapshot.holders().stream()
@@ -104,6 +107,33 @@ public final class FindingBuilder {
         return this;
     }
 
+    public FindingBuilder driverSettings(Map<String, String> settings) {
+        settings.forEach((name, value) -> fix.driverSetting(prefix, name, value));
+        return this;
+    }
+
+    public FindingBuilder statement(String sql) {
+        fix.statement(sql);
+        return this;
+    }
+
+    public static Finding reworded(Finding was, String summary) {
+        return new Finding(
+                was.id(),
+                was.severity(),
+                was.pool(),
+                was.server(),
+                Words.oneLine(summary),
+                was.evidence(),
+                was.culprit(),
+                was.path(),
+                was.work(),
+                was.traceId(),
+                was.connections(),
+                was.largerPool(),
+                was.fix());
+    }
+
     public Finding say(String summary, String advice) {
         return new Finding(
                 kind.id,
@@ -113,6 +143,7 @@ public final class FindingBuilder {
                 Words.oneLine(summary),
                 Collections.unmodifiableMap(evidence),
                 culprit,
+                place.culprit() == null ? null : place.path(),
                 work,
                 traceId,
                 connections,

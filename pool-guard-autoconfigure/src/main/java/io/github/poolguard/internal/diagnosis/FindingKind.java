@@ -4,23 +4,43 @@ import io.github.poolguard.Finding;
 import io.github.poolguard.FindingIds;
 import io.github.poolguard.internal.sizing.Trouble;
 import java.util.Arrays;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** Each kind of finding. Those that can be a cause also say what a larger pool does about it, and what would end it. */
+/** Each kind of finding. Those that can be a cause also say which question they answer, what a larger pool does about it, and what would end it. */
 public enum FindingKind {
-    SLOW_DATABASE(FindingIds.SLOW_DATABASE, "makes it worse", Trouble.Remedy.HOLD_AS_BEFORE),
-    LOCK_CONTENTION(FindingIds.LOCK_CONTENTION, "makes it worse", Trouble.Remedy.HOLD_AS_BEFORE),
-    POOLER_QUEUEING(FindingIds.POOLER_QUEUEING, "makes it worse", Trouble.Remedy.HOLD_AS_BEFORE),
-    WORK_WHILE_HOLDING(FindingIds.WORK_WHILE_HOLDING, "only hides it", Trouble.Remedy.HOLD_ONLY_FOR_DATABASE_WORK),
-    OPEN_IN_VIEW_HOLD(FindingIds.OPEN_IN_VIEW_HOLD, "only hides it", Trouble.Remedy.HOLD_ONLY_FOR_DATABASE_WORK),
+    JVM_STARVED(FindingIds.JVM_STARVED, Question.JVM, "is of no use", Trouble.Remedy.KEEP_SIZE),
+    POOL_SUSPENDED(FindingIds.POOL_SUSPENDED, Question.SUPPLY, "is of no use", Trouble.Remedy.KEEP_SIZE),
+    SERVER_CONNECTIONS_EXHAUSTED(
+            FindingIds.SERVER_CONNECTIONS_EXHAUSTED, Question.SUPPLY, "is of no use", Trouble.Remedy.KEEP_SIZE),
+    DATABASE_UNREACHABLE(FindingIds.DATABASE_UNREACHABLE, Question.SUPPLY, "is of no use", Trouble.Remedy.KEEP_SIZE),
+    DEAD_CONNECTIONS(FindingIds.DEAD_CONNECTIONS, Question.SUPPLY, "is of no use", Trouble.Remedy.KEEP_SIZE),
+    SLOW_CONNECT(FindingIds.SLOW_CONNECT, Question.SUPPLY, "is of no use", Trouble.Remedy.KEEP_SIZE),
+    CONNECTION_LEAK(FindingIds.CONNECTION_LEAK, Question.PROGRESS, "only delays it", Trouble.Remedy.KEEP_SIZE),
     NESTED_ACQUISITION(
             FindingIds.NESTED_ACQUISITION,
+            Question.PROGRESS,
             "helps only if the number of threads is bounded",
             Trouble.Remedy.HOLD_ONLY_FOR_DATABASE_WORK),
-    CONNECTION_LEAK(FindingIds.CONNECTION_LEAK, "only delays it", Trouble.Remedy.KEEP_SIZE),
-    SERVER_CONNECTIONS_EXHAUSTED(FindingIds.SERVER_CONNECTIONS_EXHAUSTED, "is of no use", Trouble.Remedy.KEEP_SIZE),
-    DATABASE_UNREACHABLE(FindingIds.DATABASE_UNREACHABLE, "is of no use", Trouble.Remedy.KEEP_SIZE),
-    POOL_TOO_SMALL(FindingIds.POOL_TOO_SMALL, "helps", Trouble.Remedy.LARGER_POOL),
+    CROSS_THREAD_DEADLOCK(
+            FindingIds.CROSS_THREAD_DEADLOCK,
+            Question.PROGRESS,
+            "helps only if the number of threads is bounded",
+            Trouble.Remedy.KEEP_SIZE),
+    LOCK_CONTENTION(FindingIds.LOCK_CONTENTION, Question.PROGRESS, "makes it worse", Trouble.Remedy.HOLD_AS_BEFORE),
+    SLOW_DATABASE(FindingIds.SLOW_DATABASE, Question.HOLDS, "makes it worse", Trouble.Remedy.HOLD_AS_BEFORE),
+    POOLER_QUEUEING(FindingIds.POOLER_QUEUEING, Question.HOLDS, "makes it worse", Trouble.Remedy.HOLD_AS_BEFORE),
+    WORK_WHILE_HOLDING(
+            FindingIds.WORK_WHILE_HOLDING, Question.HOLDS, "only hides it", Trouble.Remedy.HOLD_ONLY_FOR_DATABASE_WORK),
+    OPEN_IN_VIEW_HOLD(
+            FindingIds.OPEN_IN_VIEW_HOLD, Question.HOLDS, "only hides it", Trouble.Remedy.HOLD_ONLY_FOR_DATABASE_WORK),
+    BORROW_FLOOD(
+            FindingIds.BORROW_FLOOD,
+            Question.DEMAND,
+            "is filled as well, and passes the flood on to the server",
+            Trouble.Remedy.KEEP_SIZE),
+    POOL_TOO_SMALL(FindingIds.POOL_TOO_SMALL, Question.DEMAND, "helps", Trouble.Remedy.LARGER_POOL),
+    UNWATCHED_POOLS(FindingIds.UNWATCHED_POOLS),
     CAUSE_UNDECIDED(FindingIds.CAUSE_UNDECIDED),
     EXHAUSTION_FORECAST(FindingIds.EXHAUSTION_FORECAST),
     OPEN_IN_VIEW(FindingIds.OPEN_IN_VIEW),
@@ -41,14 +61,16 @@ public enum FindingKind {
     GUARD_FAULT(FindingIds.GUARD_FAULT);
 
     final String id;
+    private final @Nullable Question question;
     final @Nullable String largerPool;
     private final Trouble.Remedy remedy;
 
     FindingKind(String id) {
-        this(id, null, Trouble.Remedy.KEEP_SIZE);
+        this(id, null, null, Trouble.Remedy.KEEP_SIZE);
     }
 
-    FindingKind(String id, @Nullable String largerPool, Trouble.Remedy remedy) {
+    FindingKind(String id, @Nullable Question question, @Nullable String largerPool, Trouble.Remedy remedy) {
+        this.question = question;
         this.id = id;
         this.largerPool = largerPool;
         this.remedy = remedy;
@@ -63,6 +85,11 @@ public enum FindingKind {
 
     public boolean is(Finding finding) {
         return id.equals(finding.id());
+    }
+
+    /** The question that this cause answers. Only causes have one. */
+    public Question question() {
+        return Objects.requireNonNull(question);
     }
 
     /** What it means for the pool's size, when this is the cause. */

@@ -4,16 +4,14 @@ import io.github.poolguard.Risk;
 import io.github.poolguard.Severity;
 import io.github.poolguard.internal.database.Address;
 import io.github.poolguard.internal.probe.ServerView;
-import io.github.poolguard.internal.sizing.SizeAdvice;
-import io.github.poolguard.internal.sizing.Trouble;
+import io.github.poolguard.internal.sizing.Sizer;
+import io.github.poolguard.internal.snapshot.JvmLoad;
 import io.github.poolguard.internal.snapshot.LoadLevel;
 import io.github.poolguard.internal.snapshot.Period;
 import io.github.poolguard.internal.snapshot.PoolSnapshot;
 import io.github.poolguard.internal.snapshot.Usage;
 import io.github.poolguard.internal.support.Words;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -21,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param propertyPrefix the properties that the pool is bound from, if any
  * @param settings Hikari's live settings
+ * @param driverTimeouts the driver's properties to advise against hangs
  * @param sizer gives the size to recommend for a kind of trouble
  */
 public record PoolFacts(
@@ -29,10 +28,12 @@ public record PoolFacts(
         PoolSnapshot pool,
         Assessment assessment,
         ServerView server,
+        JvmLoad jvm,
         Application application,
         @Nullable String propertyPrefix,
         Map<String, Long> settings,
-        Function<Trouble, Optional<SizeAdvice>> sizer) {
+        Map<String, String> driverTimeouts,
+        Sizer sizer) {
 
     /** Less than this part of the held time is no cause. */
     private static final double SIGNIFICANT = 0.2;

@@ -35,10 +35,11 @@ public final class RiskAssessor {
     private static final double NEARLY = 0.8;
 
     /** With waiters and no return for this long, the pool is as good as empty. */
-    private static final double STALL_SECONDS = 3;
+    static final double STALL_SECONDS = 3;
 
     private final double targetUtilization;
     private final Trend trend = new Trend();
+    private final Throttle throttle = new Throttle();
     private long sufficedAt;
     private boolean queueing;
     private boolean rising;
@@ -64,9 +65,13 @@ public final class RiskAssessor {
                 ? new Forecast(Figures.round(byLeak), Forecast.Basis.LEAK)
                 : byTrend == null ? null : new Forecast(Figures.round(byTrend), Forecast.Basis.TREND);
 
-        boolean exhausted =
-                pressure.recentlyFailed() || (pressure.waiting() > 0 && pressure.stalledSeconds() >= STALL_SECONDS);
-        LoadLevel load = load(pool, law, exhausted);
+        // An incident that has begun goes on until the waiting ends.
+        boolean paced = throttle.applies(pool) && !queueing;
+        rising &= !paced;
+        boolean exhausted = !paced
+                && (pressure.recentlyFailed()
+                        || (pressure.waiting() > 0 && pressure.stalledSeconds() >= STALL_SECONDS));
+        LoadLevel load = load(pool, law, exhausted, paced);
         Risk risk;
         if (exhausted) {
             risk = Risk.EXHAUSTED;
@@ -74,23 +79,29 @@ public final class RiskAssessor {
             risk = Risk.HIGH;
         } else if (load == LoadLevel.SHORT
                 || pressure.cannotFill()
+                || !pool.stuck().isEmpty()
                 || !pool.holders(HoldState.LEAKED).isEmpty()) {
             risk = Risk.ELEVATED;
         } else {
             risk = pool.borrows() < ENOUGH_BORROWS ? Risk.UNKNOWN : Risk.LOW;
         }
-        return new Assessment(risk, load, law, forecast);
+        return new Assessment(risk, load, paced && load != LoadLevel.CALM, law, paced ? null : forecast);
     }
 
-    private LoadLevel load(PoolSnapshot pool, @Nullable LittlesLaw law, boolean exhausted) {
+    private LoadLevel load(PoolSnapshot pool, @Nullable LittlesLaw law, boolean exhausted, boolean paced) {
         // The window remembers an overload long after it is over, so the recent past must agree with it.
-        boolean tooSmall = law != null
+        boolean tooSmall = !paced
+                && law != null
+                && (pool.capacity() > 0 || pool.recent().attempts() > 0)
                 && law.requiredSize() > pool.capacity()
                 && Traffic.of(pool.recent(), pool).demand() > NEARLY * targetUtilization * pool.capacity();
         if (!tooSmall || sufficedAt == 0) {
             sufficedAt = pool.at();
         }
         LoadLevel byWaiting = pool.pressure().level(pool.gauges());
+        if (paced && byWaiting != LoadLevel.CALM) {
+            byWaiting = LoadLevel.BUSY;
+        }
         // The way out is a level lower than the way in, so that a pool on the edge does not flap.
         queueing = exhausted || byWaiting.atLeast(queueing ? LoadLevel.WAITING : LoadLevel.QUEUEING);
         if (queueing) {

@@ -10,6 +10,7 @@ public final class HikariSettings {
     public static final String MAXIMUM_POOL_SIZE = "maximum-pool-size";
     public static final String MINIMUM_IDLE = "minimum-idle";
     public static final String CONNECTION_TIMEOUT = "connection-timeout";
+    public static final String VALIDATION_TIMEOUT = "validation-timeout";
     public static final String IDLE_TIMEOUT = "idle-timeout";
     public static final String MAX_LIFETIME = "max-lifetime";
     public static final String KEEPALIVE_TIME = "keepalive-time";

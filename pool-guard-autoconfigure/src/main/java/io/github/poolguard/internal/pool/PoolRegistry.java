@@ -3,10 +3,14 @@ package io.github.poolguard.internal.pool;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.internal.database.Address;
 import io.github.poolguard.internal.support.Jvm;
+import io.github.poolguard.internal.tracking.PoolTracker;
+import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -25,6 +29,10 @@ public final class PoolRegistry {
 
     private static final Pattern URL_START = Pattern.compile("(?i)jdbc:|\\b[a-z0-9]{1,20}://");
 
+    /** Weak, so that it keeps no context alive. */
+    private static final Set<PoolRegistry> IN_THIS_JVM = Collections.newSetFromMap(new WeakHashMap<>());
+
+    private final EarlyFailures earlyFailures = new EarlyFailures(this);
     private final Jvm jvm;
     private final Map<String, WatchedPool> byName = new LinkedHashMap<>();
     private final IdentityHashMap<HikariDataSource, WatchedPool> byPool = new IdentityHashMap<>();
@@ -35,6 +43,17 @@ public final class PoolRegistry {
 
     public PoolRegistry(Jvm jvm) {
         this.jvm = jvm;
+    }
+
+    /** Those that have had a pool. */
+    static List<PoolRegistry> inThisJvm() {
+        synchronized (IN_THIS_JVM) {
+            return List.copyOf(IN_THIS_JVM);
+        }
+    }
+
+    public EarlyFailures earlyFailures() {
+        return earlyFailures;
     }
 
     public Jvm jvm() {
@@ -53,6 +72,13 @@ public final class PoolRegistry {
 
     /** Adds a pool, in place of any entry that it had, and returns false if there is no room. */
     public boolean add(String wantedName, WatchedPool watched) {
+        synchronized (IN_THIS_JVM) {
+            IN_THIS_JVM.add(this);
+        }
+        PoolTracker tracker = watched.tracker();
+        if (tracker != null) {
+            tracker.explainEarlyFailures(failure -> earlyFailures.explain(watched, tracker, failure));
+        }
         String name = safeName(wantedName);
         if (isTakenOrFull(name)) {
             dropClosed();
@@ -123,7 +149,7 @@ public final class PoolRegistry {
         return all();
     }
 
-    private synchronized List<WatchedPool> all() {
+    synchronized List<WatchedPool> all() {
         return List.copyOf(byName.values());
     }
 

@@ -30,6 +30,7 @@ final class Incidents {
      * One pool in one report.
      *
      * @param timeouts since start-up
+     * @param recovering whether the cause is over, and only its queue is left
      * @param findings worst first; not empty at a high risk
      */
     record Moment(
@@ -38,6 +39,7 @@ final class Incidents {
             int waiting,
             long timeouts,
             @Nullable Finding cause,
+            boolean recovering,
             List<Finding> findings) {
 
         Finding lead() {
@@ -66,7 +68,7 @@ final class Incidents {
         }
 
         void add(Moment moment, long now) {
-            diagnosed = replacesDiagnosis(moment) ? moment : diagnosed;
+            diagnosed = !moment.recovering() && replacesDiagnosis(moment) ? moment : diagnosed;
             peakRisk = moment.risk().atLeast(peakRisk) ? moment.risk() : peakRisk;
             peakWaiting = Math.max(peakWaiting, moment.waiting());
             timeouts = moment.timeouts() - timeoutsBefore;

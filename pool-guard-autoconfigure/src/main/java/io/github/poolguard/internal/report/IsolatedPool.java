@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Stands between the loop and one pool's monitor, so that whatever that throws costs only this pool. For the sampler's thread only. */
 final class IsolatedPool {
 
-    private static final Gauges UNREAD = new Gauges(false, 0, 0, 0, 0, 0, 0);
+    private static final Gauges UNREAD = new Gauges(false, 0, 0, 0, 0, 0, 0, Gauges.Supply.AT_REST);
 
     /**
      * The pool's part of one report.
@@ -97,7 +97,14 @@ final class IsolatedPool {
         return new Outcome(
                 report,
                 findings,
-                new PoolState(state.facts(), report, findings, state.cause(), state.advice(), state.history()),
+                new PoolState(
+                        state.facts(),
+                        report,
+                        findings,
+                        state.cause(),
+                        state.recovering(),
+                        state.advice(),
+                        state.history()),
                 blind);
     }
 }

@@ -90,7 +90,7 @@ final class Planner {
                 size,
                 law(trace.rate(), trace.meanHold(), size, trace.permanent(), lowerBound),
                 trace.waiting(size, load, (double) pool.facts().pool().gauges().timeoutMillis() / 1000),
-                trace.smallestSize(settings.targetWaiting(), load, 1),
+                trace.smallestSize(settings.targetWaiting(), load),
                 null,
                 budget(pool, size),
                 "Replays " + trace.borrows() + " borrows, and assumes that holds do not grow with load."

@@ -6,6 +6,7 @@ import io.github.poolguard.Risk;
 import io.github.poolguard.internal.budget.BudgetedPool;
 import io.github.poolguard.internal.budget.Budgets;
 import io.github.poolguard.internal.database.Address;
+import io.github.poolguard.internal.database.JdbcUrls;
 import io.github.poolguard.internal.diagnosis.Application;
 import io.github.poolguard.internal.diagnosis.Assessment;
 import io.github.poolguard.internal.diagnosis.Faults;
@@ -31,13 +32,14 @@ import io.github.poolguard.internal.snapshot.OpenHold;
 import io.github.poolguard.internal.snapshot.PoolSnapshot;
 import io.github.poolguard.internal.snapshot.Pressure;
 import io.github.poolguard.internal.support.Figures;
+import io.github.poolguard.internal.tracking.JvmGauge;
 import io.github.poolguard.internal.tracking.PoolObserver;
 import io.github.poolguard.internal.tracking.SamplingPolicy;
 import io.github.poolguard.internal.tracking.ThreadInspector;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one pool from sample to verdict. For the sampler's thread only. */
@@ -47,6 +49,7 @@ final class PoolMonitor {
     private final @Nullable String gaugesOnlyBecause;
 
     private final Probes probes;
+    private final JvmGauge jvm;
     private final PoolObserver observer;
     private final RiskAssessor assessor;
     private final PoolSizer sizer;
@@ -55,11 +58,13 @@ final class PoolMonitor {
 
     private final History history = new History();
 
+    private Map<String, String> driverTimeouts = Map.of();
     private Address address;
     private Probe probe;
     private boolean reportedQueueing;
 
     PoolMonitor(WatchedPool watched, Settings settings, Probes probes, ThreadInspector inspector, long samplingSince) {
+        this.jvm = inspector.jvm();
         this.watched = watched;
         this.gaugesOnlyBecause = watched.gaugesOnlyBecause();
 
@@ -102,7 +107,11 @@ final class PoolMonitor {
             // Until its start a pool can still be pointed elsewhere.
             address = Address.of(watched.pool(), watched.name());
             probe = probes.of(watched.pool(), address);
+            driverTimeouts = address.kind().timeoutsToAdvise(JdbcUrls.of(watched.pool()));
             review.poolStarted(HikariSettings.of(watched.pool()));
+        }
+        if (observer.load().atLeast(LoadLevel.BUSY)) {
+            jvm.count(now);
         }
         Pressure pressure = observer.pressure();
         probe.observe(
@@ -116,9 +125,14 @@ final class PoolMonitor {
         observer.close();
     }
 
-    BudgetedPool forBudget() {
+    BudgetedPool forBudget(boolean besideOthers) {
         return new BudgetedPool(
-                watched.name(), address.server(), observer.gauges().maximum(), probe.view(), watched.propertyPrefix());
+                watched.name(),
+                address.server(),
+                observer.gauges().maximum(),
+                probe.view(),
+                watched.propertyPrefix(),
+                besideOthers);
     }
 
     PoolState examine(
@@ -131,13 +145,15 @@ final class PoolMonitor {
             Faults faults) {
         PoolSnapshot pool = observer.snapshot();
         Assessment assessment = assessor.assess(pool);
-        reportedQueueing = assessment.load() == LoadLevel.QUEUEING;
+        reportedQueueing =
+                assessment.load() == LoadLevel.QUEUEING || pool.pressure().level(pool.gauges()) == LoadLevel.QUEUEING;
         PoolToSize toSize = new PoolToSize(
                 budgeted.name(),
                 watched.propertyPrefix(),
                 pool,
                 assessment.load(),
                 budgets.largestThatFits(budgeted),
+                budgets.areKnown(budgeted),
                 time.toString());
         PoolFacts facts = new PoolFacts(
                 budgeted.name(),
@@ -145,10 +161,12 @@ final class PoolMonitor {
                 pool,
                 assessment,
                 budgeted.view(),
+                jvm.read(pool.at()),
                 application,
                 watched.propertyPrefix(),
                 HikariSettings.of(watched.pool()),
-                trouble -> Optional.ofNullable(sizer.advise(toSize, trouble, replayAllowance)));
+                driverTimeouts,
+                sizer.of(toSize, replayAllowance));
         Diagnostician.Verdict verdict = faults.attempt(
                 "find the cause", () -> diagnostician.diagnose(facts, faults), Diagnostician.Verdict.NONE);
         observer.follow(new SamplingPolicy(assessment.load(), timeoutDiagnosis(assessment, verdict)));
@@ -166,6 +184,7 @@ final class PoolMonitor {
                 report(facts, verdict.cause(), verdict.size()),
                 List.copyOf(findings),
                 verdict.cause(),
+                verdict.recovering(),
                 verdict.size(),
                 history);
     }

@@ -14,6 +14,7 @@ record PoolState(
         PoolReport report,
         List<Finding> findings,
         @Nullable Finding cause,
+        boolean recovering,
         @Nullable SizeAdvice advice,
         History history) {
 
@@ -25,6 +26,7 @@ record PoolState(
                 Math.max(report.waiting(), pool.latest().peakWaiting()),
                 pool.pressure().failures(),
                 cause,
+                recovering,
                 findings);
     }
 }

@@ -15,6 +15,8 @@ import io.github.poolguard.internal.diagnosis.Faults;
 import io.github.poolguard.internal.diagnosis.FindingBuilder;
 import io.github.poolguard.internal.diagnosis.OpenInViewOn;
 import io.github.poolguard.internal.diagnosis.SettingIgnored;
+import io.github.poolguard.internal.diagnosis.UnwatchedPools;
+import io.github.poolguard.internal.pool.OtherPools;
 import io.github.poolguard.internal.pool.PoolRegistry;
 import io.github.poolguard.internal.pool.WatchedPool;
 import io.github.poolguard.internal.probe.Probes;
@@ -53,6 +55,8 @@ final class Reporter {
     private final Consumer<Throwable> faultLog;
     private final Faults faults;
     private final Incidents incidents = new Incidents();
+
+    private final UnwatchedPools unwatched = new UnwatchedPools();
     private final Searches searches;
     private final Probes probes;
     private final ShardGroups shards;
@@ -62,6 +66,7 @@ final class Reporter {
     private List<BudgetedPool> budgeted = List.of();
     private Budgets budgets = Budgets.NONE;
     private List<Finding> budgetFindings = List.of();
+    private OtherPools others = OtherPools.NONE;
     private int firstInTurn;
     private boolean awaitingServers;
 
@@ -87,6 +92,11 @@ final class Reporter {
     /** Has the next report tell of a fault in the loop around it. */
     void noteFault(Throwable thrown) {
         faults.note("complete a round of sampling", thrown);
+    }
+
+    /** Notes how long after its time the sampler got to run. */
+    void woke(long lateNanos) {
+        inspector.woke(jvm.now(), lateNanos);
     }
 
     /** Ends the threads that search and probe. May be called from any thread. */
@@ -150,8 +160,9 @@ final class Reporter {
     ReportState report() {
         Instant time = jvm.wallClock().instant().truncatedTo(ChronoUnit.MILLIS);
         long now = jvm.now();
+        others = faults.attempt("look for other pools", () -> OtherPools.beside(registry), others);
         Map<PoolMonitor, BudgetedPool> byMonitor = new LinkedHashMap<>();
-        monitors().forEach(monitor -> byMonitor.put(monitor, monitor.forBudget()));
+        monitors().forEach(monitor -> byMonitor.put(monitor, monitor.forBudget(others.count() > 0)));
         List<BudgetedPool> toBudget = List.copyOf(byMonitor.values());
         renewBudgets(toBudget, now);
         awaitingServers = toBudget.stream().anyMatch(each -> each.view().pending());
@@ -251,6 +262,7 @@ final class Reporter {
                     "Pool Guard watches at most " + PoolRegistry.MAX_POOLS + " pools, and has left out the rest.",
                     "Close the pools that are no longer used."));
         }
+        unwatched.find(others).filter(any -> !toBudget.isEmpty()).ifPresent(findings::add);
         if (!toBudget.isEmpty()) {
             OpenInViewOn.find(application).ifPresent(findings::add);
             SettingIgnored.unknown(unknownProperties(toBudget)).ifPresent(findings::add);

@@ -144,7 +144,10 @@ final class Sampler {
             // An interrupt would end every pause at once.
             Thread.interrupted();
             // Jittered, so that samples do not fall in step with periodic work.
-            LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(TICK * 8 / 10, TICK * 12 / 10));
+            long pause = ThreadLocalRandom.current().nextLong(TICK * 8 / 10, TICK * 12 / 10);
+            long due = jvm.now() + pause;
+            LockSupport.parkNanos(pause);
+            reporter.woke(jvm.now() - due);
             if (running) {
                 round(hurried.getAndSet(false) || jvm.now() - triedAt >= REPORT - TICK / 2);
             }

@@ -5,6 +5,7 @@ import io.github.poolguard.internal.snapshot.PoolSnapshot;
 import io.github.poolguard.internal.snapshot.Recording;
 import io.github.poolguard.internal.support.Nanos;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -57,8 +58,31 @@ public final class PoolSizer {
         this.advisor = advisor;
     }
 
+    /** For one report. */
+    public Sizer of(PoolToSize c, Allowance allowance) {
+        return new Sizer() {
+            private @Nullable Boolean growing;
+
+            @Override
+            public Optional<SizeAdvice> advise(Trouble trouble) {
+                return Optional.ofNullable(PoolSizer.this.advise(c, trouble, allowance));
+            }
+
+            @Override
+            public boolean holdsGrowWithConcurrency() {
+                if (growing == null) {
+                    growing = Trace.of(borrowsSince.apply(typicalSince), null)
+                                    .observe(c.size())
+                                    .uncrowdedHold()
+                            != null;
+                }
+                return growing;
+            }
+        };
+    }
+
     /** Gives the same advice when it is asked again in the same report. */
-    public @Nullable SizeAdvice advise(PoolToSize c, Trouble trouble, Allowance allowance) {
+    private @Nullable SizeAdvice advise(PoolToSize c, Trouble trouble, Allowance allowance) {
         PoolSnapshot pool = c.pool();
         if (advisedIn != null && advisedIn.trouble().distortsHolds() && trouble.equals(Trouble.NONE)) {
             typicalSince = pool.at();

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * All that a pool's size depends on, but for its trace and its trouble.
  *
  * @param propertyPrefix the properties that the pool is bound from, if any
- * @param largestThatFits the largest size that every known budget allows
+ * @param largestThatFits the largest size that every known limit allows
+ * @param budgetKnown whether that is for a configured number of replicas
  * @param time of the report, as it is shown
  */
 public record PoolToSize(
@@ -17,6 +18,7 @@ public record PoolToSize(
         PoolSnapshot pool,
         LoadLevel load,
         @Nullable Integer largestThatFits,
+        boolean budgetKnown,
         String time) {
 
     int size() {

@@ -34,6 +34,12 @@ public final class SizeAdvisor {
     private static final double ABSOLUTE_ERROR = 0.05;
     private static final double RELATIVE_ERROR = 0.25;
 
+    /** The start of an incident looks like a need for more, until its cause is named. */
+    private static final long LASTING_RISE = Nanos.seconds(5);
+
+    /** While a pool is too small, its advice follows only a need that has grown by more than chance would make it. */
+    private static final double NOTABLE_RISE = 1.25;
+
     private record Peak(int size, long at, String time) {}
 
     private record Verdict(int size, @Nullable Double shorterHold, String advice) {}
@@ -43,6 +49,14 @@ public final class SizeAdvisor {
 
     /** Falling sizes at rising times, so that the next highest takes over when the highest expires. */
     private final Deque<Peak> peaks = new ArrayDeque<>();
+
+    /** What the traffic needed when nothing was last wrong; 0 until then. */
+    private int calmNeed;
+
+    private long risingSince;
+
+    /** What has been advised since the pool was found too small; 0 while it is not. */
+    private int incidentNeed;
 
     public SizeAdvisor(double targetWaiting, double targetUtilization) {
         this.targetWaiting = targetWaiting;
@@ -67,18 +81,32 @@ public final class SizeAdvisor {
         String doubt = doubt(trace, observed.waiting(), replayed);
         boolean replay = doubt == null;
         // Callers who are held back arrive as evenly as connections come free, so their replay asks for no slack.
-        int byTrace = Math.max(
-                size(trace, replay, 1), heldBack(c) && c.load().atLeast(LoadLevel.SHORT) ? size(trace, false, 1) : 0);
-        int present = tooSmall ? sizeToEndWaiting(c, byTrace) : byTrace;
+        int byLaw = trace.permanent()
+                + Math.max(1, Traffic.requiredSize(trace.rate() * trace.meanHold(), targetUtilization));
+        int byReplay = trace.smallestSize(targetWaiting, 1);
+        // Little's Law knows nothing of bursts, so even a doubted replay counts as far as the pool has carried them.
+        int byTrace = replay
+                ? Math.max(byReplay, heldBack(c) && c.load().atLeast(LoadLevel.SHORT) ? byLaw : 0)
+                : Math.max(byLaw, Math.min(c.size(), byReplay));
+        int needNow = tooSmall ? sizeToEndWaiting(c, byTrace) : 0;
+        incidentNeed = tooSmall && incidentNeed > c.size() && needNow <= NOTABLE_RISE * incidentNeed + 1
+                ? incidentNeed
+                : needNow;
+        int present = tooSmall ? incidentNeed : byTrace;
+        boolean tooFresh = isTooFresh(c, present);
         boolean unexplained = trouble.cause() == null
                 && present > c.size()
-                && (trace.seconds() < SHORTEST_TO_GROW
+                && (tooFresh
+                        || trace.seconds() < SHORTEST_TO_GROW
                         || trace.rate() * trace.meanHold() >= c.size() - trace.permanent());
         Double uncrowded = present > c.size() ? observed.uncrowdedHold() : null;
         boolean mayGrow = !trouble.distortsHolds() && !unexplained && uncrowded == null;
         boolean measured = trace.borrows() >= FEWEST_BORROWS && trace.seconds() > 0;
         if (!measured && !(mayGrow && (tooSmall || leastAfterADay(c.pool()) > 0))) {
-            return null;
+            if (calmNeed == 0) {
+                return null;
+            }
+            present = calmNeed;
         }
         Peak peak = peakAfter(complete && replay && mayGrow ? byTrace : 0, c);
         Headroom headroom = replay ? trace.headroom(c.size(), targetWaiting) : headroomByLittlesLaw(c, trace);
@@ -88,9 +116,12 @@ public final class SizeAdvisor {
                         present,
                         peak == null ? 0 : peak.size(),
                         present > byTrace ? "borrowers are waiting now" : doubt)
-                : withoutGrowing(c, trouble, trace, replay, uncrowded, headroom);
+                : withoutGrowing(c, trouble, trace, uncrowded, headroom);
+        if (mayGrow && !tooSmall) {
+            calmNeed = Math.max(present, peak == null ? 0 : peak.size());
+        }
         Double shorter = verdict.shorterHold();
-        String fix = verdict.size() == c.size() || shorter != null
+        String fix = verdict.size() == c.size() || (!mayGrow && verdict.size() > c.size())
                 ? null
                 : new Fix()
                         .poolSetting(c.propertyPrefix(), HikariSettings.MAXIMUM_POOL_SIZE, verdict.size())
@@ -110,8 +141,18 @@ public final class SizeAdvisor {
                         shorter == null ? null : Figures.round(1000 * shorter),
                         verdict.advice(),
                         fix),
-                measured ? headroom : null,
+                c.budgetKnown(),
+                // The recorded holds know nothing of a pool that cannot supply, or that has stopped.
+                measured && !(c.load() == LoadLevel.QUEUEING && trouble.remedy() == Trouble.Remedy.KEEP_SIZE)
+                        ? headroom
+                        : null,
                 replay ? trace : null);
+    }
+
+    private boolean isTooFresh(PoolToSize c, int need) {
+        boolean rising = c.load().atLeast(LoadLevel.WAITING) && need > Math.max(calmNeed, c.size());
+        risingSince = !rising ? 0 : risingSince == 0 ? c.pool().at() : risingSince;
+        return rising && c.pool().at() - risingSince < LASTING_RISE;
     }
 
     private static @Nullable String doubt(Trace trace, double observed, double replayed) {
@@ -125,15 +166,6 @@ public final class SizeAdvisor {
 
     private static boolean heldBack(PoolToSize c) {
         return Traffic.of(c.pool().window(), c.pool()).capped();
-    }
-
-    private int size(Trace trace, boolean replay, double holdFactor) {
-        return replay
-                ? trace.smallestSize(targetWaiting, 1, holdFactor)
-                : trace.permanent()
-                        + Math.max(
-                                1,
-                                Traffic.requiredSize(trace.rate() * trace.meanHold() * holdFactor, targetUtilization));
     }
 
     /** The trace is mostly from before the trouble, so the last seconds count too. The result is above the present size. */
@@ -168,69 +200,91 @@ public final class SizeAdvisor {
         return peaks.peekFirst();
     }
 
+    /** No smaller than the pool until a day has been seen, and no larger than the server allows. */
+    private static int sizeFor(PoolToSize c, int need) {
+        int least = leastAfterADay(c.pool());
+        int wanted = Math.max(need, least == 0 ? c.size() : Math.min(least, c.size()));
+        Integer fits = c.largestThatFits();
+        return fits == null ? wanted : Math.min(wanted, fits > 0 ? fits : c.size());
+    }
+
     private Verdict withinBudget(PoolToSize c, int present, int peak, @Nullable String whyNoReplay) {
         int needed = Math.max(present, peak);
-        String need = "The " + (peak > present ? "peak of the last day" : "recorded traffic") + " needs "
+        int size = sizeFor(c, needed);
+        double seen = c.pool().observedSeconds();
+        String need = "The "
+                + (peak > present
+                        ? "peak of the last " + (seen < DAY ? Words.duration(seen) : "day")
+                        : "recorded traffic")
+                + " needs "
                 + (heldBack(c) ? "at least " : "") + Words.count(needed, "connection")
                 + (whyNoReplay == null || peak > present
                         ? " for no more than " + Words.number(100 * targetWaiting) + "% of borrows to wait"
-                        : " by Little's Law, which is used because " + whyNoReplay);
+                        : " by Little's Law and its bursts, as " + whyNoReplay);
         Integer fits = c.largestThatFits();
+        String rest;
         if (fits != null && needed > fits) {
-            // Never grow past the budget, and never shrink below the need.
-            return new Verdict(
-                    Math.min(needed, Math.max(fits, c.size())),
-                    null,
-                    need + ", but the budget allows " + fits + "; shorten holds, or make room on the server.");
+            rest = ", but the " + (c.budgetKnown() ? "budget" : "server") + " allows " + fits
+                    + "; shorten holds, or make room on the server.";
+        } else if (fits != null && size == fits && size < c.size()) {
+            rest = ", and the budget allows " + fits + "; cut the pool to " + fits + ".";
+        } else if (size > needed) {
+            rest = seen < DAY
+                    ? "; keep " + size + " until a whole day has been seen."
+                    : "; " + size + " allows for the " + c.pool().peakInUse() + " that were once in use or waiting.";
+        } else {
+            rest = !c.budgetKnown() && size > c.size()
+                    ? "; check that this fits the server on every replica, as the budget is not known."
+                    : ".";
         }
-        int least = Math.min(leastAfterADay(c.pool()), fits == null ? c.size() : Math.min(fits, c.size()));
-        if (least > needed) {
-            return new Verdict(
-                    least,
-                    null,
-                    need + "; " + least + " allows for the " + c.pool().peakInUse()
-                            + " that were once in use or waiting.");
-        }
-        return new Verdict(
-                needed,
-                null,
-                need
-                        + (fits == null && needed > c.size()
-                                ? "; check that this fits the server, as the budget is not known."
-                                : "."));
+        return new Verdict(size, null, need + rest);
     }
 
+    /** The size stays that of calm times. */
     private Verdict withoutGrowing(
-            PoolToSize c, Trouble trouble, Trace trace, boolean replay, @Nullable Double uncrowded, Headroom headroom) {
+            PoolToSize c, Trouble trouble, Trace trace, @Nullable Double uncrowded, Headroom headroom) {
+        int size = sizeFor(c, calmNeed == 0 ? c.size() : calmNeed);
+        if (trouble.remedy() == Trouble.Remedy.KEEP_PACE) {
+            return new Verdict(
+                    size,
+                    null,
+                    "Only background work uses this pool, and its size sets the pace; keep it unless that work is too slow.");
+        }
         Usage now = c.pool().recent().usage();
         Usage calm = c.pool().baseline().usage();
-        double tolerable = headroom.meanHoldMillis() / 1000;
         double shorter = switch (trouble.remedy()) {
             case HOLD_ONLY_FOR_DATABASE_WORK -> now.borrows() < 1 ? 0 : now.database() / now.borrows();
             case HOLD_AS_BEFORE ->
                 Objects.requireNonNullElse(
-                        uncrowded, calm.borrows() >= FEWEST_BORROWS ? calm.working() / calm.borrows() : tolerable);
-            case NOT_NEEDED, LARGER_POOL, KEEP_SIZE -> Objects.requireNonNullElse(uncrowded, 0.0);
+                        uncrowded,
+                        calm.borrows() >= FEWEST_BORROWS
+                                ? calm.working() / calm.borrows()
+                                : headroom.meanHoldMillis() / 1000);
+            case NOT_NEEDED, LARGER_POOL, KEEP_SIZE, KEEP_PACE -> Objects.requireNonNullElse(uncrowded, 0.0);
         };
+        String aside = size == c.size()
+                ? ""
+                : size < c.size() && Objects.equals(size, c.largestThatFits())
+                        ? " The budget allows " + size + "."
+                        : " In calm times " + size + " was advised.";
         if (shorter <= 0 || shorter >= trace.meanHold()) {
             return new Verdict(
-                    c.size(),
+                    size,
                     null,
                     "Keep the size until "
                             + (trouble.cause() == null
                                     ? "the cause of the pressure is known."
-                                    : trouble.cause() + " is mended."));
+                                    : trouble.cause() + " is mended.")
+                            + aside);
         }
-        int size = Math.min(c.size(), size(trace, replay, shorter / trace.meanHold()));
-        double hold = size == c.size() && tolerable > 0 ? Math.min(shorter, tolerable) : shorter;
         return new Verdict(
                 size,
-                hold,
+                shorter,
                 "Shorten holds instead of growing the pool, as "
                         + (trouble.cause() != null && trouble.distortsHolds()
                                 ? "the cause is " + trouble.cause()
                                 : "they grow with concurrency")
-                        + ": at a mean of " + Words.duration(hold) + " instead of " + Words.duration(trace.meanHold())
-                        + ", " + Words.count(size, "connection") + " would do.");
+                        + ": aim for a mean of " + Words.duration(shorter) + " instead of "
+                        + Words.duration(trace.meanHold()) + "." + aside);
     }
 }

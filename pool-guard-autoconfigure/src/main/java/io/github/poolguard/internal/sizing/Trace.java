@@ -222,10 +222,10 @@ public final class Trace {
     }
 
     /** The smallest pool at which no more than the target share would wait, and nested borrows cannot deadlock. */
-    public int smallestSize(double target, double load, double holdFactor) {
-        IntPredicate enough = size -> chanceOfWaiting(size, load, holdFactor, Double.POSITIVE_INFINITY) <= target;
+    public int smallestSize(double target, double load) {
+        IntPredicate enough = size -> chanceOfWaiting(size, load, 1, Double.POSITIVE_INFINITY) <= target;
         // A queue is unstable up to the mean demand, and no trace needs more than one connection for each borrow.
-        int tooFew = permanent + (int) Math.min(arrivals.length, 0.9 * rate() * load * meanHold * holdFactor);
+        int tooFew = permanent + (int) Math.min(arrivals.length, 0.9 * rate() * load * meanHold);
         int step = Math.max(1, (tooFew - permanent) / 4);
         while (!enough.test(tooFew + step)) {
             tooFew += step;

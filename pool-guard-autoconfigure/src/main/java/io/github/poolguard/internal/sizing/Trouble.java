@@ -12,12 +12,16 @@ public record Trouble(Remedy remedy, @Nullable String cause) {
     public static final Trouble NONE = new Trouble(Remedy.NOT_NEEDED, null);
     public static final Trouble UNDECIDED = new Trouble(Remedy.KEEP_SIZE, null);
 
+    public static final Trouble THROTTLE = new Trouble(Remedy.KEEP_PACE, null);
+
     /** What would end it. */
     public enum Remedy {
         NOT_NEEDED,
         LARGER_POOL,
         /** The size has nothing to do with it. */
         KEEP_SIZE,
+        /** Nothing: the size sets the pace of background work. */
+        KEEP_PACE,
         /** Holds that are no longer than their time in the database. */
         HOLD_ONLY_FOR_DATABASE_WORK,
         /** Holds as short as they were in calm times. */

@@ -1,6 +1,6 @@
 package io.github.poolguard.internal.snapshot;
 
-import io.github.poolguard.internal.stack.Site;
+import io.github.poolguard.internal.stack.Borrow;
 
 /**
  * The deepest nesting seen lately.
@@ -8,4 +8,4 @@ import io.github.poolguard.internal.stack.Site;
  * @param depth how many connections one request or task had at once
  * @param work the unit of work that had them
  */
-public record Nesting(int depth, String work, Site outer, Site inner) {}
+public record Nesting(int depth, String work, Borrow outer, Borrow inner) {}

@@ -1,7 +1,10 @@
 package io.github.poolguard.internal.snapshot;
 
 import io.github.poolguard.internal.stack.Activity;
+import io.github.poolguard.internal.stack.Borrow;
+import io.github.poolguard.internal.stack.Place;
 import io.github.poolguard.internal.stack.Site;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +12,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param statement masked; the one in progress, or else the last
  * @param backendId 0 if unknown
+ * @param unchangedSeconds for how long it has lain unused, or been in one call to the driver
+ * @param stuck whether it has long lain unused while its thread waits, with a transaction open or in a remote call
  */
 public record OpenHold(
         double ageSeconds,
@@ -16,7 +21,7 @@ public record OpenHold(
         String thread,
         String work,
         @Nullable String traceId,
-        Site site,
+        Borrow borrow,
         HoldState state,
         boolean ownerEnded,
         boolean request,
@@ -24,4 +29,22 @@ public record OpenHold(
         boolean inTransaction,
         @Nullable String statement,
         @Nullable Activity activity,
-        long backendId) {}
+        long backendId,
+        double unchangedSeconds,
+        boolean stuck,
+        @Nullable Awaited awaits) {
+
+    public Site site() {
+        return borrow.site();
+    }
+
+    /** For a sentence. */
+    public String describe() {
+        return Objects.requireNonNullElse(place().culprit(), site().place(work));
+    }
+
+    /** The line that its thread has come to, or else that of the borrow. */
+    public Place place() {
+        return activity == null || activity.place().culprit() == null ? borrow.place() : activity.place();
+    }
+}

@@ -21,9 +21,29 @@ public record Period(
 
     public static final Period NONE = new Period(0, 0, 0, 0, Usage.NONE, List.of(), List.of());
 
+    /** In a steady queue, arrivals and borrows differ by less than this part. */
+    private static final double QUEUE_NOISE = 0.1;
+
     /** Turns connection-seconds into average connections, or a count into a rate. */
     public double perSecond(double amount) {
         return seconds > 0 ? amount / seconds : 0;
+    }
+
+    public Usage usageOf(String unit) {
+        return work.stream()
+                .filter(each -> each.name().equals(unit))
+                .map(WorkUsage::usage)
+                .findFirst()
+                .orElse(Usage.NONE);
+    }
+
+    /** Whether clearly more borrowers arrived than were served. */
+    public boolean queueGrew() {
+        return attempts > (1 + QUEUE_NOISE) * usage.borrows() + 1;
+    }
+
+    public boolean queueShrank() {
+        return attempts < (1 - QUEUE_NOISE) * usage.borrows();
     }
 
     public Optional<Usage> usageOf(Site site) {

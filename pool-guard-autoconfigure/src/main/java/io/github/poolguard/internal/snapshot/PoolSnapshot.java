@@ -4,6 +4,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param sites the span of the call sites and units of work that are shown
  * @param baseline earlier calm times; only filled in while the pool is not calm
  * @param holders oldest first
- * @param waitersByWork how many of each unit of work are waiting
+ * @param waiters by unit of work, most first
  * @param nestedWaiters the waiters that already hold a connection
  * @param peakInUse the most holders and waiters at once in all {@code observedSeconds}
  */
@@ -34,7 +35,7 @@ public record PoolSnapshot(
         Period sites,
         Period baseline,
         List<OpenHold> holders,
-        Map<String, Integer> waitersByWork,
+        List<Waiters> waiters,
         int nestedWaiters,
         @Nullable Nesting nesting,
         List<SessionUse> sessionUses,
@@ -43,6 +44,14 @@ public record PoolSnapshot(
 
     public List<OpenHold> holders(HoldState state) {
         return holders.stream().filter(holder -> holder.state() == state).toList();
+    }
+
+    public Map<String, Integer> waitersByWork() {
+        return waiters.stream().collect(Collectors.toMap(Waiters::work, Waiters::count));
+    }
+
+    public List<OpenHold> stuck() {
+        return holders.stream().filter(OpenHold::stuck).toList();
     }
 
     /** The leaked connections, and those that may turn out to be. */

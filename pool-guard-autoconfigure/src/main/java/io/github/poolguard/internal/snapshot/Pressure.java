@@ -10,6 +10,10 @@ import org.jspecify.annotations.Nullable;
  * @param longestWait the seconds that the oldest present waiter has waited
  * @param stalledSeconds for how long there have been waiters and no return
  * @param unfilledSeconds for how long the pool has wanted more connections and gained none
+ * @param belowSizeShare the part of the last three seconds in which somebody waited for the pool to grow
+ * @param fastestGrowth the most waiters that the present queue has gained in a second
+ * @param secondsSinceNewConnection infinite if the pool has opened none
+ * @param secondsSinceConnectFailure since Hikari itself failed to open or check a connection; infinite if it has not
  * @param secondsSinceFailure infinite if no borrow has failed
  * @param refusal why the pool could not connect, according to the latest failed borrow
  */
@@ -19,10 +23,17 @@ public record Pressure(
         double longestWait,
         double stalledSeconds,
         double unfilledSeconds,
+        double belowSizeShare,
+        double fastestGrowth,
+        double secondsSinceNewConnection,
+        double secondsSinceConnectFailure,
         double secondsSinceReturn,
         double secondsSinceFailure,
         long failures,
         @Nullable Refusal refusal) {
+
+    /** What the shares are taken over: longer than a burst, and short enough to report an incident within seconds. */
+    public static final double SPAN_SECONDS = 3;
 
     /** A healthy pool at its target utilisation has somebody waiting for less of the time than this. */
     private static final double OFTEN = 0.2;
@@ -47,12 +58,14 @@ public record Pressure(
 
     /** The level that waiting alone shows. The others take a longer view, which is the risk assessment's. */
     public LoadLevel level(Gauges gauges) {
-        boolean nearTimeout =
-                gauges.total() >= gauges.maximum() && longestWait * 1000 > NEAR_TIMEOUT * gauges.timeoutMillis();
-        if (mostlyWaiting() || nearTimeout) {
+        if (mostlyWaiting() || (gauges.total() >= gauges.maximum() && nearTimeout(longestWait, gauges))) {
             return LoadLevel.QUEUEING;
         }
         return waitingShare >= OFTEN || longestWait >= LONG_WAIT ? LoadLevel.WAITING : LoadLevel.CALM;
+    }
+
+    public static boolean nearTimeout(double waitSeconds, Gauges gauges) {
+        return waitSeconds * 1000 > NEAR_TIMEOUT * gauges.timeoutMillis();
     }
 
     public boolean mostlyWaiting() {

@@ -1,7 +1,6 @@
 package io.github.poolguard.internal.stack;
 
 import io.github.poolguard.internal.database.DatabaseKind;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
@@ -10,21 +9,23 @@ import org.jspecify.annotations.Nullable;
 /**
  * What a holder's thread was seen doing.
  *
- * @param at the innermost application frame
+ * @param place the line in the method that holds the connection, and the calls from there
  * @param afterCommit whether Spring was still completing the transaction, which keeps the connection in any case
  */
-public record Activity(Kind kind, @Nullable String at, boolean afterCommit) {
+public record Activity(Kind kind, Place place, boolean afterCommit) {
 
-    public static final Activity SUSPENDED = new Activity(Kind.ASYNC_REQUEST, null, false);
-    public static final Activity HANDED_OVER = new Activity(Kind.OTHER_THREAD, null, false);
+    public static final Activity SUSPENDED = new Activity(Kind.ASYNC_REQUEST, Place.NOWHERE, false);
+    public static final Activity HANDED_OVER = new Activity(Kind.HANDED_OVER, Place.NOWHERE, false);
 
     /** In order of precedence: an HTTP call also waits on a future and reads a socket. */
     public enum Kind {
+        LOADING("loading classes", "java.lang.ClassLoader.loadClass", "java.lang.invoke.MethodHandleNatives.link"),
         BORROWING("waiting for another connection", "com.zaxxer.hikari.pool.HikariPool.getConnection"),
         DATABASE(
                 "talking to the database",
                 Stream.concat(Stream.of("com.zaxxer."), DatabaseKind.driverPackages())
                         .toArray(String[]::new)),
+        OTHER_DATABASE("waiting for another database connection's statement"),
         HTTP(
                 "making an HTTP call",
                 "jdk.internal.net.http.",
@@ -60,6 +61,19 @@ public record Activity(Kind kind, @Nullable String at, boolean afterCommit) {
                 "java.util.concurrent.FutureTask.get",
                 "java.util.concurrent.CountDownLatch.await",
                 "java.lang.Thread.join",
+                "java.util.concurrent.ForkJoinTask.awaitDone",
+                "java.util.concurrent.ForkJoinTask.externalAwait",
+                "java.util.concurrent.AbstractExecutorService.invoke",
+                "java.util.concurrent.ThreadPerTaskExecutor.",
+                "java.util.concurrent.ThreadPoolExecutor.awaitTermination",
+                "java.util.concurrent.StructuredTaskScope",
+                "java.util.concurrent.LinkedBlockingQueue.",
+                "java.util.concurrent.ArrayBlockingQueue.",
+                "java.util.concurrent.SynchronousQueue.",
+                "java.util.concurrent.CyclicBarrier.await",
+                "java.util.concurrent.Phaser.",
+                "com.google.common.util.concurrent.AbstractFuture",
+                "kotlinx.coroutines.BlockingCoroutine.",
                 "reactor.core.publisher.Blocking"),
         FILE(
                 "reading or writing a file",
@@ -71,6 +85,18 @@ public record Activity(Kind kind, @Nullable String at, boolean afterCommit) {
         NETWORK("waiting on the network", "java.net.", "sun.nio.ch.", "io.lettuce.", "redis.clients."),
         LOCK("waiting for a lock or a signal", "java.util.concurrent.locks.", "java.lang.Object.wait"),
         ASYNC_REQUEST("waiting for an asynchronous request to complete"),
+        HANDED_OVER("in the hands of another thread"),
+        MAPPING(
+                "building statements and mapping rows",
+                "org.hibernate.",
+                "org.eclipse.persistence.",
+                "org.springframework.jdbc.",
+                "org.springframework.data.",
+                "org.springframework.orm.",
+                "org.springframework.transaction.",
+                "org.apache.ibatis.",
+                "org.jooq.",
+                "org.jdbi."),
         COMPUTING("running application code");
 
         private final String description;
@@ -86,25 +112,46 @@ public record Activity(Kind kind, @Nullable String at, boolean afterCommit) {
         public String description() {
             return description;
         }
+
+        /** Whether another system decides how long it takes. */
+        public boolean isRemote() {
+            return this == HTTP || this == MESSAGING || this == NETWORK;
+        }
+
+        /** Whether it takes this JVM's CPU, and so takes longer when that is short. */
+        public boolean needsCpu() {
+            return this == LOADING || this == MAPPING || this == COMPUTING;
+        }
+
+        /** Whether it is the use of some connection, or the wait for one. */
+        public boolean usesAConnection() {
+            return this == BORROWING || this == DATABASE || this == OTHER_DATABASE;
+        }
+
+        static Kind of(List<String> calls, boolean blocked) {
+            Kind kind = Arrays.stream(values())
+                    .filter(each -> each.isAmong(calls))
+                    .findFirst()
+                    .orElse(COMPUTING);
+            // A call through a pool's wrapper is timed, so one that the holder's own did not see is on another
+            // connection.
+            if (kind == DATABASE
+                    && NETWORK.isAmong(calls)
+                    && calls.stream().anyMatch(call -> call.startsWith("com.zaxxer."))) {
+                return OTHER_DATABASE;
+            }
+            return blocked && (kind == COMPUTING || kind == MAPPING) ? LOCK : kind;
+        }
+
+        private boolean isAmong(List<String> calls) {
+            return calls.stream().anyMatch(call -> frames.stream().anyMatch(call::startsWith));
+        }
     }
 
-    public static Activity of(StackTraceElement[] stack, CodePath path, boolean blocked) {
-        CodePath.Frame own =
-                path.frames().isEmpty() ? null : path.frames().get(path.frames().size() - 1);
-        List<String> called = new ArrayList<>();
-        for (StackTraceElement element : stack) {
-            if (own != null && element.getClassName().startsWith(own.type())) {
-                break;
-            }
-            called.add(element.getClassName() + "." + element.getMethodName());
-        }
-        Kind kind = Arrays.stream(Kind.values())
-                .filter(each ->
-                        called.stream().anyMatch(frame -> each.frames.stream().anyMatch(frame::startsWith)))
-                .findFirst()
-                .orElse(blocked ? Kind.LOCK : Kind.COMPUTING);
-        boolean afterCommit =
-                Arrays.stream(stack).anyMatch(element -> element.getMethodName().startsWith("triggerAfterCom"));
-        return new Activity(kind, path.site().culprit(), afterCommit);
+    /** The innermost application frame. */
+    public @Nullable String at() {
+        return place.frames().isEmpty()
+                ? null
+                : place.frames().get(place.frames().size() - 1).toString();
     }
 }

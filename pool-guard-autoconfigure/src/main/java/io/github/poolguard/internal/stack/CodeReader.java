@@ -7,11 +7,13 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.springframework.util.ClassUtils;
 
 /** Finds the application's own code in a stack. For the sampler's thread only. */
 public final class CodeReader {
@@ -44,6 +46,8 @@ public final class CodeReader {
             "org.flywaydb.",
             "liquibase.",
             "org.quartz.",
+            "org.jobrunr.",
+            "com.github.kagkarlsson.",
             "org.aspectj.",
             "net.ttddyy.",
             "com.p6spy.",
@@ -88,6 +92,7 @@ public final class CodeReader {
             "org.springframework.amqp.rabbit.listener.SimpleMessageListenerContainer$AsyncMessageProcessingConsumer",
             "org.springframework.jms.listener.DefaultMessageListenerContainer$AsyncMessageListenerInvoker");
 
+    private static final Pattern CLASS_PROXY = Pattern.compile("\\$\\$(SpringCGLIB|EnhancerBy)");
     private static final Set<String> PASS_THROUGH = Set.of("proceed", "doFilter");
     private static final Set<String> FORUMS = Set.of("io.github", "com.github", "io.gitlab");
     /** Only an application that generates classes without end has more. */
@@ -102,6 +107,7 @@ public final class CodeReader {
     private final List<String> packages;
     private final List<String> organizations;
     private final @Nullable ClassLoader loader;
+    private final ClassFiles files;
     private final Map<String, Origin> origins = new HashMap<>();
     private final Map<String, Optional<String>> proxiedInterfaces = new HashMap<>();
 
@@ -110,30 +116,94 @@ public final class CodeReader {
         this.packages = basePackages.stream().map(name -> name + ".").toList();
         this.organizations = basePackages.stream().map(CodeReader::organization).toList();
         this.loader = loader;
+        this.files = new ClassFiles(loader != null ? loader : ClassLoader.getSystemClassLoader());
     }
 
-    public CodePath read(StackTraceElement[] stack, boolean inRequest) {
-        // A class of unknown origin may be a library that we have not heard of, so it is a last resort.
-        int innermost = innermost(stack, Origin.APPLICATION);
-        Origin least = innermost < stack.length ? Origin.APPLICATION : Origin.UNKNOWN;
-        innermost = innermost < stack.length ? innermost : innermost(stack, least);
-        List<CodePath.Frame> frames = new ArrayList<>();
+    public TaskStarts taskStarts() {
+        return new TaskStarts(files, type -> origin(type) != Origin.LIBRARY);
+    }
+
+    /**
+     * Reads a stack.
+     *
+     * @param task the class and method that the thread was started for, which its stack lacks while a proxy enters it
+     */
+    public CodePath read(StackTraceElement[] stack, boolean inRequest, Map.@Nullable Entry<String, String> task) {
+        Origin least = leastOrigin(stack);
+        int innermost = innermost(stack, least);
+        List<Frame> frames = new ArrayList<>();
         boolean listener = false;
+        int inTransaction = 0;
         for (int i = innermost; i < stack.length; i++) {
             listener |= CONSUMER_LOOPS.contains(stack[i].getClassName());
             if (isOwn(stack, i, least)) {
-                CodePath.Frame frame = frame(stack[i]);
-                if (frame.line() > 0
-                        || frames.isEmpty()
-                        || !frames.get(frames.size() - 1).method().equals(frame.method())) {
-                    frames.add(frame);
-                }
+                add(frames, stack[i]);
+            } else if (stack[i].getClassName().startsWith("org.springframework.transaction.")) {
+                inTransaction = frames.size();
+            }
+        }
+        if (task != null && origin(task.getKey()) != Origin.LIBRARY) {
+            Frame entry = files.entering(task.getKey(), task.getValue());
+            if (frames.isEmpty() || !frames.get(frames.size() - 1).method().equals(entry.method())) {
+                frames.add(entry);
             }
         }
         Site site =
                 site(stack, innermost, frames.isEmpty() ? null : frames.get(0).toString(), inRequest);
         Collections.reverse(frames);
-        return new CodePath(frames, site, listener);
+        return new CodePath(
+                List.copyOf(frames), site, listener, inTransaction == 0 ? -1 : frames.size() - inTransaction);
+    }
+
+    /** How the borrow in this stack was made. */
+    public Manner manner(StackTraceElement[] stack) {
+        List<StackTraceElement> called = called(stack);
+        String stranger = called.stream()
+                .filter(frame -> origin(frame.getClassName()) == Origin.UNKNOWN
+                        && !frame.getMethodName().equals("getConnection"))
+                .map(frame -> ClassUtils.getPackageName(frame.getClassName()))
+                .reduce((inner, outer) -> outer)
+                .orElse(null);
+        return Manner.of(names(called), stranger, isAfterCommit(stack));
+    }
+
+    /** What the thread with this stack is doing. */
+    public Activity activity(StackTraceElement[] stack, Place place, boolean blocked) {
+        return new Activity(Activity.Kind.of(names(called(stack)), blocked), place, isAfterCommit(stack));
+    }
+
+    private List<StackTraceElement> called(StackTraceElement[] stack) {
+        return Arrays.asList(stack).subList(0, innermost(stack, leastOrigin(stack)));
+    }
+
+    private static List<String> names(List<StackTraceElement> frames) {
+        return frames.stream()
+                .map(frame -> frame.getClassName() + "." + frame.getMethodName())
+                .toList();
+    }
+
+    private static boolean isAfterCommit(StackTraceElement[] stack) {
+        return Arrays.stream(stack).anyMatch(frame -> frame.getMethodName().startsWith("triggerAfterCom"));
+    }
+
+    /** A class of unknown origin may be a library that we have not heard of, so it is a last resort. */
+    private Origin leastOrigin(StackTraceElement[] stack) {
+        return innermost(stack, Origin.APPLICATION) < stack.length ? Origin.APPLICATION : Origin.UNKNOWN;
+    }
+
+    /** Adds the next frame outwards, unless it is only the proxy or the compiler's way into the last one. */
+    private void add(List<Frame> frames, StackTraceElement element) {
+        String method = element.getMethodName();
+        Matcher proxy = CLASS_PROXY.matcher(element.getClassName());
+        boolean entered =
+                !frames.isEmpty() && frames.get(frames.size() - 1).method().equals(SourceNames.method(method));
+        if (proxy.find()) {
+            if (!entered) {
+                frames.add(files.entering(element.getClassName().substring(0, proxy.start()), method));
+            }
+        } else if (element.getLineNumber() > 0 ? !(entered && method.endsWith("$default")) : !entered) {
+            frames.add(SourceNames.frame(element));
+        }
     }
 
     private Site site(StackTraceElement[] stack, int innermost, @Nullable String culprit, boolean request) {
@@ -208,22 +278,6 @@ public final class CodeReader {
             return Origin.LIBRARY;
         }
         return organizations.stream().anyMatch(type::startsWith) ? Origin.APPLICATION : Origin.UNKNOWN;
-    }
-
-    private static CodePath.Frame frame(StackTraceElement element) {
-        String type = element.getClassName();
-        String method = element.getMethodName();
-        int generated = type.indexOf("$$");
-        if (generated > 0) {
-            type = type.substring(0, generated);
-            String outerClass = type.substring(type.lastIndexOf('.') + 1).replaceFirst("\\$.*", "");
-            return new CodePath.Frame(type, method, outerClass + ".java", 0);
-        }
-        if (method.startsWith("lambda$") && method.lastIndexOf('$') > "lambda$".length()) {
-            method = method.substring("lambda$".length(), method.lastIndexOf('$'));
-        }
-        String file = Objects.requireNonNullElse(element.getFileName(), "Unknown Source");
-        return new CodePath.Frame(type, method, file, Math.max(0, element.getLineNumber()));
     }
 
     private static String organization(String basePackage) {

@@ -19,6 +19,9 @@ public record Site(@Nullable String culprit, @Nullable String repositoryMethod, 
         if (culprit != null) {
             return culprit;
         }
+        if (repositoryMethod != null) {
+            return repositoryMethod;
+        }
         return work == null ? "code that has not been sampled yet" : "code in " + work;
     }
 }

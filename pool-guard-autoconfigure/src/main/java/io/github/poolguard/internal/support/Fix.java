@@ -11,6 +11,7 @@ public final class Fix {
 
     private final List<String> properties = new ArrayList<>();
     private final List<String> setters = new ArrayList<>();
+    private @Nullable String statement;
 
     public Fix property(String name, Object value) {
         properties.add(name + "=" + value);
@@ -28,11 +29,29 @@ public final class Fix {
         return this;
     }
 
+    /** Adds a property of the driver, in the same two ways. */
+    public Fix driverSetting(@Nullable String propertyPrefix, String name, String value) {
+        if (propertyPrefix != null) {
+            return property(propertyPrefix + ".data-source-properties." + name, value);
+        }
+        setters.add("addDataSourceProperty(\"" + name + "\", \"" + value + "\")");
+        return this;
+    }
+
+    /** Makes the advice an SQL script, to be run by an administrator. */
+    public Fix statement(String sql) {
+        statement = Words.oneLine(sql);
+        return this;
+    }
+
     public String text(String advice) {
         String line = Words.oneLine(
                 setters.isEmpty()
                         ? advice
                         : advice + " Call " + String.join(" and ", setters) + " where the pool is built.");
+        if (statement != null) {
+            return "-- " + line + "\n" + statement;
+        }
         // The advice goes on a comment line of its own, since a comment after a value becomes part of the value.
         return properties.isEmpty() ? line : "# " + line + "\n" + String.join("\n", properties);
     }

@@ -3,6 +3,7 @@ package io.github.poolguard.internal.support;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -26,5 +27,14 @@ public final class Ranking {
                 .sorted(Map.Entry.<T, Integer>comparingByValue().reversed())
                 .map(Map.Entry::getKey)
                 .toList();
+    }
+
+    /** Returns the first of the elements that have the commonest key. There must be one. */
+    public static <T> T typical(List<T> elements, Function<T, Object> key) {
+        Object commonest = byCount(elements.stream().map(key)).get(0);
+        return elements.stream()
+                .filter(element -> key.apply(element).equals(commonest))
+                .findFirst()
+                .orElseThrow();
     }
 }

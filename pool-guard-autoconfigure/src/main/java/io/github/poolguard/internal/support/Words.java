@@ -21,7 +21,10 @@ public final class Words {
         if (seconds < 1) {
             return number(seconds * 1000) + " ms";
         }
-        return seconds < 120 ? number(seconds) + " s" : number(Math.rint(seconds / 60)) + " min";
+        if (seconds < 120) {
+            return number(seconds) + " s";
+        }
+        return seconds < 7200 ? number(Math.rint(seconds / 60)) + " min" : number(Math.rint(seconds / 3600)) + " h";
     }
 
     public static String count(long count, String noun) {

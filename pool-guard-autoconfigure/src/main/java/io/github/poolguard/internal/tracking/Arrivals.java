@@ -1,7 +1,15 @@
 package io.github.poolguard.internal.tracking;
 
+import java.util.Comparator;
+import java.util.List;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,10 +21,20 @@ final class Arrivals implements HoldListener {
     /** For one tick: 80,000 borrows a second, which few pools reach, in under a megabyte. */
     static final int CAPACITY = 8192;
 
+    /** Threads that share a slot only displace each other more often. */
+    private static final int SLOTS = 256;
+
     final LongAdder overflowBorrows = new LongAdder();
     final LongAdder overflowNanos = new LongAdder();
 
     private final AtomicReference<@Nullable Hold> newest = new AtomicReference<>();
+
+    /** The latest hold of each thread that found the list full. Made when that first happens. */
+    private final AtomicReference<@Nullable AtomicReferenceArray<@Nullable Hold>> latestOverflow =
+            new AtomicReference<>();
+
+    /** Those that were still open when the next took their slot. */
+    private final Queue<Hold> displaced = new LinkedBlockingQueue<>(CAPACITY);
 
     @Override
     public void asked(Hold hold) {
@@ -29,11 +47,49 @@ final class Arrivals implements HoldListener {
             if (position > capacity) {
                 hold.next = null;
                 hold.position = 0;
+                keepInSight(hold);
                 return;
             }
             hold.next = head;
             hold.position = (short) position;
         } while (!newest.compareAndSet(head, hold));
+    }
+
+    /** A hold that is only summed must still be followed if it lasts, or a leak would go unseen. */
+    private void keepInSight(Hold hold) {
+        AtomicReferenceArray<@Nullable Hold> slots = latestOverflow.get();
+        if (slots == null) {
+            slots = Objects.requireNonNull(
+                    latestOverflow.updateAndGet(made -> made != null ? made : new AtomicReferenceArray<>(SLOTS)));
+        }
+        Hold before = slots.getAndSet((int) hold.thread.getId() & (SLOTS - 1), hold);
+        if (before != null && before.endedAt() == 0) {
+            displaced.offer(before);
+        }
+    }
+
+    /** Takes the holds that found the list full and are still open. They are no longer summed. */
+    List<Hold> drainOverflow() {
+        AtomicReferenceArray<@Nullable Hold> slots = latestOverflow.get();
+        if (slots == null) {
+            return List.of();
+        }
+        List<Hold> open = Stream.concat(
+                        Stream.generate(displaced::poll).limit(displaced.size()),
+                        IntStream.range(0, SLOTS).mapToObj(slot -> slots.getAndSet(slot, null)))
+                .filter(hold -> hold != null && hold.endedAt() == 0)
+                .sorted(Comparator.comparingLong(hold -> hold.arrivedAt))
+                .toList();
+        open.forEach(hold -> hold.position = 1);
+        return open;
+    }
+
+    /** The open holds that no sampler has taken, newest first. Only sound while none is running. */
+    List<Hold> peek() {
+        return Stream.iterate(newest.get(), Objects::nonNull, hold -> hold.next)
+                .limit(2 * CAPACITY)
+                .filter(hold -> hold.acquiredAt() != 0 && hold.endedAt() == 0)
+                .toList();
     }
 
     @Override

@@ -2,7 +2,9 @@ package io.github.poolguard.internal.tracking;
 
 import io.github.poolguard.internal.snapshot.HoldState;
 import io.github.poolguard.internal.stack.Activity;
+import io.github.poolguard.internal.stack.Borrow;
 import io.github.poolguard.internal.stack.CodePath;
+import io.github.poolguard.internal.stack.Place;
 import io.github.poolguard.internal.stack.Site;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +17,10 @@ final class FollowedHold {
     /** The hold that the same request or task already had. */
     @Nullable
     FollowedHold outer;
+
+    /** The hold that its request or task has gone on to take, while that is open. */
+    @Nullable
+    FollowedHold inner;
 
     /** An earlier hold of the same thread, while it is not known whether the same task took both. */
     @Nullable
@@ -36,16 +42,35 @@ final class FollowedHold {
     long recordedIdleUntil;
 
     long lastUsedAt;
+    long longestPause;
+    long driverMark;
+
+    /** When it was last seen to enter or leave the driver. */
+    long changedAt;
+
     long backendId;
 
     @Nullable
     CodePath path;
 
+    /** From the stack of the borrow; if that shows no code, from a later look. */
+    Borrow borrow = Borrow.UNKNOWN;
+
+    boolean mayBeHandedOver;
+
     // What its thread was seen doing, and when. A time is 0 until then.
     @Nullable
     Activity activity;
 
+    @Nullable
+    Place statementPlace;
+
+    /** Whether a waiter was in Hikari's check of an idle connection. */
+    boolean checking;
+
     long inspectedAt;
+    long statementSeenAt;
+    long checkedAt;
     long seenInOtherTaskAt;
     long seenGoingRoundAt;
 
@@ -61,7 +86,7 @@ final class FollowedHold {
     }
 
     Site site() {
-        return path == null ? Site.UNKNOWN : path.site();
+        return borrow.site();
     }
 
     HoldState state() {
@@ -70,6 +95,16 @@ final class FollowedHold {
 
     boolean waiting() {
         return hold.acquiredAt() == 0;
+    }
+
+    /** Whether it has run a statement in a transaction that is still open. */
+    boolean hasOpenTransaction() {
+        return hold.inTransaction && hold.statements > 0;
+    }
+
+    /** The innermost borrow of its request or task, which is itself unless they nest. */
+    FollowedHold innermost() {
+        return inner == null ? this : inner.innermost();
     }
 
     /** Since when nobody is known to be responsible for it; 0 while somebody is. */

@@ -42,6 +42,10 @@ public final class Hold implements CallRecorder {
 
     int statements;
     boolean fetching;
+
+    /** Set by each call that is not timed, and cleared by the sampler. */
+    boolean touched;
+
     private boolean autoCommit;
     boolean inTransaction;
     boolean failed;
@@ -117,6 +121,7 @@ public final class Hold implements CallRecorder {
     @Override
     public void mayBeInDriver(boolean now) {
         fetching = now;
+        touched = true;
     }
 
     @Override
@@ -179,6 +184,11 @@ public final class Hold implements CallRecorder {
 
     boolean inDriver() {
         return running(driverWatch) || fetching;
+    }
+
+    /** Changes with each timed call into the driver, and with each return from one. */
+    long driverMark() {
+        return driverWatch;
     }
 
     long driverNanos(long now) {

@@ -1,6 +1,7 @@
 package io.github.poolguard.internal.tracking;
 
 import io.github.poolguard.internal.snapshot.HoldState;
+import io.github.poolguard.internal.stack.Activity;
 import io.github.poolguard.internal.stack.Site;
 import io.github.poolguard.internal.support.Nanos;
 import io.github.poolguard.internal.work.Work;
@@ -31,6 +32,9 @@ final class HoldClassifier {
     /** A live task that has kept a connection for longer than Hikari's default timeout means to keep it. */
     private static final long KEPT = Nanos.seconds(30);
 
+    /** No statement or call that is going to end takes as long as Hikari's default timeout. */
+    private static final long STUCK = Nanos.seconds(30);
+
     /** A loop may keep a connection or two from its first round. More than that is a leak. */
     private static final int LEFT_BY_LOOPS = 3;
 
@@ -51,6 +55,11 @@ final class HoldClassifier {
         private HoldState state = HoldState.IN_USE;
         private long ownerEndedAt;
         private boolean sessionState;
+        private boolean stuck;
+
+        boolean stuck() {
+            return stuck;
+        }
 
         HoldState state() {
             return state;
@@ -85,7 +94,9 @@ final class HoldClassifier {
         int leftByLoops = 0;
         for (FollowedHold each : held) {
             if (each.status.ownerEndedAt == 0) {
-                each.status.ownerEndedAt = ownerEndedAt(each, now);
+                long endedAt = ownerEndedAt(each, now);
+                // Read second: an owner may have returned it and ended since this tick began.
+                each.status.ownerEndedAt = each.hold.endedAt() == 0 ? endedAt : 0;
             }
             if (now - each.hold.acquiredAt() >= UNUSED) {
                 old.add(each);
@@ -96,12 +107,14 @@ final class HoldClassifier {
         }
         List<FollowedHold> leftBehind = new ArrayList<>();
         for (FollowedHold each : old) {
+            each.status.stuck = false;
             if (isOnPurpose(each, now, perSite.getOrDefault(each.site(), 1), poolSize)) {
                 each.status.state = HoldState.HELD_ON_PURPOSE;
-            } else if (isLeftBehind(each, now, leftByLoops >= LEFT_BY_LOOPS)) {
+            } else if (isLeftBehind(each, now, leftByLoops >= LEFT_BY_LOOPS, held.size() >= poolSize)) {
                 leftBehind.add(each);
             } else {
                 each.status.state = HoldState.IN_USE;
+                each.status.stuck = isStuck(each, now);
             }
         }
         findLeaks(leftBehind, now, poolSize);
@@ -129,13 +142,38 @@ final class HoldClassifier {
         return followed.hold.thread.isAlive() ? followed.seenInOtherTaskAt : now;
     }
 
-    private boolean isLeftBehind(FollowedHold followed, long now, boolean loopsAreLeaking) {
+    private boolean isLeftBehind(FollowedHold followed, long now, boolean loopsAreLeaking, boolean poolIsFull) {
         boolean unowned = followed.status.ownerEndedAt != 0 || (followed.seenGoingRoundAt != 0 && loopsAreLeaking);
-        Handover handover = followed.state() == HoldState.LEAKED ? null : handovers.get(followed.site());
+        boolean leaked = followed.state() == HoldState.LEAKED;
+        Handover handover = leaked ? null : handovers.get(followed.site());
         long excused = handover == null ? UNUSED : Math.max(UNUSED, 2 * handover.unusedNanos);
-        return unowned
-                && followed.lastUsedAt <= followed.unownedSince() + UNUSED
-                && now - followed.lastUsedAt >= excused;
+        if (followed.lastUsedAt > followed.unownedSince() + UNUSED) {
+            excused = longestPauseInUse(followed);
+        } else if (followed.mayBeHandedOver && !poolIsFull && !leaked) {
+            // Its task may still be in an executor's queue.
+            excused = Math.max(excused, KEPT);
+        }
+        return unowned && now - followed.lastUsedAt >= excused;
+    }
+
+    /** For how long a thread that has taken a connection over may leave it alone. */
+    private static long longestPauseInUse(FollowedHold followed) {
+        return Math.max(KEPT, 2 * followed.longestPause);
+    }
+
+    /** Whether keeping it idle does harm: it keeps locks, or its return depends on another system. */
+    private static boolean isInTheMiddleOfWork(FollowedHold followed) {
+        return followed.hasOpenTransaction()
+                || (followed.activity != null && followed.activity.kind().isRemote());
+    }
+
+    private static boolean isStuck(FollowedHold followed, long now) {
+        Activity activity = followed.activity;
+        return now - followed.lastUsedAt >= STUCK
+                && isInTheMiddleOfWork(followed)
+                && activity != null
+                && !activity.kind().needsCpu()
+                && !activity.kind().usesAConnection();
     }
 
     private static boolean isOnPurpose(FollowedHold followed, long now, int fromSite, int poolSize) {
@@ -145,13 +183,22 @@ final class HoldClassifier {
         if ((hold.is(Work.Kind.REQUEST) && status.ownerEndedAt == 0) || 2 * hold.driverNanos(now) > age) {
             return false;
         }
+        FollowedHold innermost = followed.innermost();
+        if (innermost.waiting() && now - innermost.hold.arrivedAt >= UNUSED) {
+            return false;
+        }
         // Many from one site are a load or a leak, also in a batch job that does all its work in a runner.
         boolean few = fromSite <= Math.max(FEW, poolSize / FEW) && fromSite < poolSize;
-        if (hold.is(Work.Kind.START_UP)) {
-            return few || status.sessionState;
+        if (status.sessionState) {
+            return few || poolSize == 1 || hold.is(Work.Kind.START_UP);
         }
-        boolean tended = status.ownerEndedAt == 0 || followed.lastUsedAt > status.ownerEndedAt + UNUSED;
-        return few && (status.sessionState || (tended && followed.seenGoingRoundAt == 0 && age >= KEPT));
+        if (hold.is(Work.Kind.START_UP)) {
+            return few && !isStuck(followed, now);
+        }
+        boolean tended = status.ownerEndedAt == 0
+                || (followed.lastUsedAt > status.ownerEndedAt + UNUSED
+                        && now - followed.lastUsedAt < longestPauseInUse(followed));
+        return few && tended && followed.seenGoingRoundAt == 0 && age >= KEPT && !isInTheMiddleOfWork(followed);
     }
 
     private static boolean keepsSessionState(@Nullable String sql) {

@@ -1,8 +1,8 @@
 package io.github.poolguard.internal.tracking;
 
 import io.github.poolguard.internal.snapshot.Nesting;
+import io.github.poolguard.internal.stack.Borrow;
 import io.github.poolguard.internal.stack.CodePath;
-import io.github.poolguard.internal.stack.Site;
 import io.github.poolguard.internal.support.Nanos;
 import io.github.poolguard.internal.work.Work;
 import io.github.poolguard.internal.work.WorkNames;
@@ -15,6 +15,12 @@ final class NestingFinder {
 
     /** A helper that opens a connection has returned by the next borrow; after a few more, it was left behind. */
     private static final int NEARBY_BORROWS = 3;
+
+    /** A thread that has borrowed so often since, and never used this one, has left it behind. */
+    private static final int DISTANT_BORROWS = 1000;
+
+    /** Start-up nests harmlessly on its one thread, unless it has to wait this long. */
+    private static final long START_UP_WAIT = Nanos.seconds(1);
 
     /** Only runaway recursion goes deeper. */
     private static final int MAX_DEPTH = 64;
@@ -81,6 +87,8 @@ final class NestingFinder {
             } else if (waiter.possibleOuter != null) {
                 compareStacks(waiter, waiter.possibleOuter, now);
             }
+        } else if (waiter.outer != null && waiter.hold.is(Work.Kind.START_UP)) {
+            remember(waiter, waiter.outer, now);
         }
     }
 
@@ -91,6 +99,8 @@ final class NestingFinder {
             if (earlier.laterBorrows == 1
                     && (earlier.hold.inTransaction || returnedInOrder(inner.hold, earlier.hold))) {
                 nest(inner, earlier, now);
+            } else if (earlier.laterBorrows >= DISTANT_BORROWS && !earlier.hold.inTransaction) {
+                earlier.seenGoingRoundAt = now;
             }
             return;
         }
@@ -115,6 +125,7 @@ final class NestingFinder {
 
     private void nest(FollowedHold inner, FollowedHold outer, long now) {
         inner.outer = outer;
+        outer.inner = inner;
         inner.possibleOuter = null;
         inner.depth = Math.min(MAX_DEPTH, outer.depth + 1);
         remember(inner, outer, now);
@@ -123,19 +134,19 @@ final class NestingFinder {
     private void remember(FollowedHold inner, FollowedHold outer, long now) {
         CodePath outerPath = inspector.pathOf(outer);
         CodePath innerPath = inspector.pathOf(inner);
-        if (outer.hold.is(Work.Kind.START_UP)) {
+        if (outer.hold.is(Work.Kind.START_UP) && !(inner.waiting() && now - inner.hold.arrivedAt >= START_UP_WAIT)) {
             return;
         }
         Nesting known = nesting(now);
         if (known == null || inner.depth > known.depth()) {
-            known = new Nesting(inner.depth, WorkNames.OTHERS, Site.UNKNOWN, Site.UNKNOWN);
+            known = new Nesting(inner.depth, WorkNames.OTHERS, Borrow.UNKNOWN, Borrow.UNKNOWN);
         }
         if (inner.depth == known.depth()) {
             deepest = new Nesting(
                     inner.depth,
                     inspector.workOf(outer.hold),
-                    outerPath == null ? known.outer() : outerPath.site(),
-                    innerPath == null ? known.inner() : innerPath.site());
+                    outerPath == null ? known.outer() : outer.borrow,
+                    innerPath == null ? known.inner() : inner.borrow);
             seenAt = now;
         }
     }

@@ -1,15 +1,19 @@
 package io.github.poolguard.internal.tracking;
 
 import io.github.poolguard.internal.database.SessionIds;
+import io.github.poolguard.internal.snapshot.Awaited;
 import io.github.poolguard.internal.snapshot.HoldState;
 import io.github.poolguard.internal.snapshot.LoadLevel;
 import io.github.poolguard.internal.snapshot.Nesting;
 import io.github.poolguard.internal.snapshot.OpenHold;
 import io.github.poolguard.internal.snapshot.Recording;
 import io.github.poolguard.internal.snapshot.SessionUse;
+import io.github.poolguard.internal.snapshot.Waiters;
+import io.github.poolguard.internal.stack.Borrow;
 import io.github.poolguard.internal.support.Nanos;
 import io.github.poolguard.internal.support.SafeText;
 import io.github.poolguard.internal.work.Work;
+import io.github.poolguard.internal.work.WorkNames;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayDeque;
@@ -37,6 +41,7 @@ final class OpenHolds {
     private final PressureGauge pressure;
     private final TraceRing trace = new TraceRing();
     private final NestingFinder nesting;
+    private final WaitChains chains;
     private final HoldClassifier classifier = new HoldClassifier();
     private final Deque<SessionUse> endedUses = new ArrayDeque<>();
 
@@ -56,6 +61,7 @@ final class OpenHolds {
         this.usage = usage;
         this.pressure = pressure;
         this.nesting = new NestingFinder(inspector);
+        this.chains = new WaitChains(inspector);
     }
 
     /** Takes in the borrows since the last tick, records all up to now and drops those that are over. Returns how many are new. */
@@ -117,6 +123,8 @@ final class OpenHolds {
     }
 
     private int admitOverflow() {
+        List<Hold> lasting = tracker.arrivals.drainOverflow();
+        lasting.forEach(hold -> open.add(FollowedHold.of(hold)));
         long count = tracker.arrivals.overflowBorrows.sum() - overflowBorrows;
         long nanos = tracker.arrivals.overflowNanos.sum() - overflowNanos;
         if (count > 0) {
@@ -125,7 +133,7 @@ final class OpenHolds {
             usage.slice().addOverflow((double) count, Nanos.toSeconds(nanos));
             trace.restart();
         }
-        return (int) count;
+        return (int) count + lasting.size();
     }
 
     /** Records a hold up to now, and returns whether it is over. */
@@ -150,6 +158,9 @@ final class OpenHolds {
         }
         if (end == 0) {
             return false;
+        }
+        if (followed.outer != null && followed.outer.inner == followed) {
+            followed.outer.inner = null;
         }
         followed.outer = null;
         followed.possibleOuter = null;
@@ -187,9 +198,10 @@ final class OpenHolds {
         }
     }
 
-    /** Oldest first. */
-    List<OpenHold> holders() {
-        return held().map(this::describe)
+    /** Oldest first. With {@code inTrouble}, what each waits for is followed. */
+    List<OpenHold> holders(long now, boolean inTrouble) {
+        Map<FollowedHold, Awaited> awaited = inTrouble ? chains.follow(open, now) : Map.of();
+        return held().map(each -> describe(each, now, awaited.get(each)))
                 .sorted(Comparator.comparingDouble(holder -> -holder.ageSeconds()))
                 .toList();
     }
@@ -198,7 +210,7 @@ final class OpenHolds {
         return open.stream().filter(each -> each.counted && each.hold.endedAt() == 0);
     }
 
-    private OpenHold describe(FollowedHold followed) {
+    private OpenHold describe(FollowedHold followed, long now, @Nullable Awaited awaited) {
         Hold hold = followed.hold;
         boolean ownerEnded = followed.status.ownerEndedAt() != 0;
         inspector.pathOf(followed);
@@ -207,7 +219,7 @@ final class OpenHolds {
                 SafeText.thread(hold.threadName, hold.thread.getId()),
                 inspector.workOf(hold),
                 SafeText.traceId(hold.traceId),
-                followed.site(),
+                followed.borrow,
                 followed.state(),
                 ownerEnded,
                 hold.is(Work.Kind.REQUEST),
@@ -215,13 +227,31 @@ final class OpenHolds {
                 hold.inTransaction,
                 usage.statement(hold),
                 ownerEnded || hold.inDriver() ? null : followed.activity,
-                followed.backendId);
+                followed.backendId,
+                Nanos.toSeconds(Math.max(0, now - followed.changedAt)),
+                followed.status.stuck(),
+                awaited);
     }
 
-    Map<String, Integer> waitersByWork() {
-        return open.stream()
+    List<Waiters> waiters() {
+        Map<String, List<FollowedHold>> byWork = open.stream()
                 .filter(each -> !each.counted)
-                .collect(Collectors.toUnmodifiableMap(each -> inspector.workOf(each.hold), each -> 1, Integer::sum));
+                .collect(Collectors.groupingBy(each -> inspector.workOf(each.hold)));
+        return byWork.entrySet().stream()
+                .map(unit -> new Waiters(
+                        unit.getKey(),
+                        unit.getValue().size(),
+                        WorkNames.servesCallers(unit.getKey()),
+                        unit.getValue().stream()
+                                .filter(each -> each.path != null)
+                                .findFirst()
+                                .map(each -> each.borrow)
+                                .orElse(Borrow.UNKNOWN),
+                        (int) unit.getValue().stream()
+                                .filter(each -> each.checking)
+                                .count()))
+                .sorted(Comparator.comparingInt(unit -> -unit.count()))
+                .toList();
     }
 
     int nestedWaiters() {

@@ -11,7 +11,6 @@ import io.github.poolguard.internal.support.Nanos;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,6 +34,7 @@ public final class PoolObserver {
     private final @Nullable PoolTracker tracker;
     private final @Nullable OpenHolds holds;
     private final UsageRecorder usage;
+    private final ThreadInspector inspector;
     private final PressureGauge pressure = new PressureGauge();
     private final Window window;
     private final long span;
@@ -65,12 +65,16 @@ public final class PoolObserver {
             double targetUtilization) {
         this.hikari = hikari;
         this.tracker = tracker;
+        this.inspector = inspector;
         this.usage = new UsageRecorder(inspector, database);
         this.holds = tracker == null ? null : new OpenHolds(tracker, inspector, usage, pressure);
         this.window = new Window(Nanos.toSeconds(span.toNanos()));
         this.span = span.toNanos();
         this.targetUtilization = targetUtilization;
         this.gauges = hikari.get();
+        if (tracker != null) {
+            tracker.explainTimeouts(SamplingPolicy.NO_DIAGNOSIS);
+        }
     }
 
     /** Counts from this time, instead of from the first tick. */
@@ -142,6 +146,9 @@ public final class PoolObserver {
         // A pool that is busy but serves everybody gets a closer look once a second, not on every tick.
         boolean closely = borrowersWait || (firstOfSlice && load.atLeast(LoadLevel.BUSY));
         firstOfSlice = false;
+        if (borrowersWait) {
+            inspector.inspectWaiters(waiters, now, gauges.active() > holders.size());
+        }
         open.sample(holders, now, Nanos.toSeconds(elapsed), gauges.maximum(), closely);
         stacks.review(holders, now, load);
         stacks.refill(first ? 0 : attempts, first ? 1 : Nanos.toSeconds(elapsed), borrowersWait);
@@ -219,8 +226,8 @@ public final class PoolObserver {
                 slice.calm && policy.load() == LoadLevel.CALM && !present.recentlyFailed()
                         ? Period.NONE
                         : window.baseline(),
-                holds == null ? List.of() : holds.holders(),
-                holds == null ? Map.of() : holds.waitersByWork(),
+                holds == null ? List.of() : holds.holders(tickedAt, borrowersWait),
+                holds == null ? List.of() : holds.waiters(),
                 holds == null ? 0 : holds.nestedWaiters(),
                 holds == null ? null : holds.nesting(tickedAt),
                 holds == null ? List.of() : holds.sessionUses(tickedAt),

@@ -9,9 +9,12 @@ import io.github.poolguard.internal.work.Work;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLTransientConnectionException;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -29,7 +32,11 @@ public final class PoolTracker {
     private final AtomicReference<@Nullable Throwable> fault = new AtomicReference<>();
     private volatile boolean standsAside;
     private volatile @Nullable Refusal refusal;
-    private volatile Diagnosis diagnosis = new Diagnosis(SamplingPolicy.NO_DIAGNOSIS);
+
+    /** Absent until sampling begins. */
+    private volatile @Nullable Diagnosis diagnosis;
+
+    private volatile Function<SQLException, Optional<String>> earlyDiagnosis = any -> Optional.empty();
 
     /** Creates a tracker on a clock of positive nanoseconds. */
     public PoolTracker(
@@ -89,6 +96,31 @@ public final class PoolTracker {
         diagnosis = new Diagnosis(line);
     }
 
+    /** Sets what explains a borrow that fails before sampling has begun. It is asked on the borrower's thread. */
+    public void explainEarlyFailures(Function<SQLException, Optional<String>> explanation) {
+        earlyDiagnosis = explanation;
+    }
+
+    /**
+     * A connection that was borrowed before sampling began.
+     *
+     * @param stack empty if none was taken
+     */
+    public record EarlyHold(Thread thread, List<StackTraceElement> stack) {}
+
+    /** The connections that are borrowed now, newest first. Only sound before sampling has begun. */
+    public List<EarlyHold> earlyHolds() {
+        return arrivals.peek().stream()
+                .map(hold -> new EarlyHold(
+                        hold.thread, hold.stack == null ? List.of() : List.of(hold.stack.getStackTrace())))
+                .toList();
+    }
+
+    /** What a failure carries to show this line. */
+    public static Exception asSuppressed(String line) {
+        return new Diagnosis(line);
+    }
+
     /** Whether the pool has handed out a connection that is not Hikari's, after which none is wrapped. */
     public boolean standsAside() {
         return standsAside;
@@ -136,8 +168,11 @@ public final class PoolTracker {
                 boolean timeout = sql instanceof SQLTransientConnectionException
                         && String.valueOf(sql.getMessage()).contains("Connection is not available");
                 refusal = timeout && sql.getCause() == null ? null : Refusal.of(sql);
-                if (timeout) {
-                    sql.addSuppressed(diagnosis);
+                Diagnosis latest = diagnosis;
+                if (latest == null) {
+                    earlyDiagnosis.apply(sql).map(Diagnosis::new).ifPresent(sql::addSuppressed);
+                } else if (timeout) {
+                    sql.addSuppressed(latest);
                 }
             }
         } catch (Throwable own) {

@@ -11,8 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Follows waiting, failures and filling from tick to tick. For the sampler's thread only. */
 final class PressureGauge {
 
-    /** Longer than a burst, and short enough to report an incident within seconds. */
-    private static final long SPAN = Nanos.seconds(3);
+    private static final long SPAN = Nanos.seconds(Pressure.SPAN_SECONDS);
 
     /** Any busy pool has shorter waits than this, and nobody notices them. */
     private static final long LASTING_WAIT = Nanos.seconds(0.005);
@@ -23,10 +22,13 @@ final class PressureGauge {
     /** A pool that has gained a connection this lately is still opening them. */
     private static final long OPENING = Nanos.seconds(0.5);
 
-    /** A tick that a pause has made late must not count as seconds of waiting. */
+    /** A tick that a pause has made late must not count as seconds of waiting, unless the tick before saw waiting too. */
     private static final long LONGEST_SAMPLE = Nanos.seconds(0.5);
 
-    private record Spell(long endedAt, long nanos, int callers) {}
+    /** The span over which the growth of a queue is measured. */
+    private static final long SECOND = Nanos.seconds(1);
+
+    private record Spell(long endedAt, long nanos, int waiters, int callers, boolean belowSize) {}
 
     private final Deque<Spell> waits = new ArrayDeque<>();
     private int waiting;
@@ -38,11 +40,16 @@ final class PressureGauge {
     private long failures;
     private int total;
     private long grewAt;
+    private long warmAt;
+    private int connectFailure;
+    private long connectFailedAt;
+    private double fastestGrowth;
 
     void start(long now) {
         noWaitersAt = now;
         filledAt = now;
         returnedAt = now;
+        warmAt = now;
     }
 
     void returned(long at) {
@@ -65,20 +72,46 @@ final class PressureGauge {
         if (waiters == 0) {
             noWaitersAt = now;
         }
+        if (gauges.supply().failure() != connectFailure) {
+            connectFailure = gauges.supply().failure();
+            connectFailedAt = connectFailure == 0 ? connectFailedAt : now;
+        }
         boolean wantsMore = gauges.total() < gauges.minimum() || (waiters > 0 && gauges.total() < gauges.maximum());
-        // A pool that failed to start does not try again until the next borrow.
-        boolean trying = gauges.started() || waiters > 0 || (failures > 0 && now - failedAt < SPAN);
+        // Hikari heeds a raised minimum only at its next housekeeping, and one that failed to start waits for the next
+        // borrow.
+        boolean trying = !gauges.supply().suspended()
+                && (gauges.supply().opening() || waiters > 0 || (failures > 0 && now - failedAt < SPAN));
         if (grew || !wantsMore || !trying) {
             filledAt = now;
         }
-        // Waiting for a pool that is still opening its connections is a cold start.
-        boolean warmingUp = gauges.total() < gauges.maximum() && (!gauges.started() || now - grewAt < OPENING);
-        if (oldestWait >= LASTING_WAIT && !warmingUp) {
-            waits.addLast(new Spell(now, Math.min(elapsed, LONGEST_SAMPLE), waiters + gauges.active()));
+        boolean belowSize = gauges.total() < gauges.maximum();
+        if (waiters == 0 || !belowSize) {
+            warmAt = now;
         }
+        // A short wait for a pool that is still opening its connections is a cold start.
+        boolean warmingUp = belowSize && (!gauges.started() || (now - grewAt < OPENING && now - warmAt < SPAN));
+        if (oldestWait >= LASTING_WAIT && !warmingUp) {
+            boolean waitedBefore = !waits.isEmpty() && waits.getLast().endedAt >= now - elapsed;
+            waits.addLast(new Spell(
+                    now,
+                    waitedBefore ? elapsed : Math.min(elapsed, LONGEST_SAMPLE),
+                    waiters,
+                    waiters + gauges.active(),
+                    belowSize));
+        }
+        fastestGrowth = waiters == 0 ? 0 : Math.max(fastestGrowth, growth(now, waiters));
         while (!waits.isEmpty() && now - waits.getFirst().endedAt >= SPAN) {
             waits.removeFirst();
         }
+    }
+
+    /** The waiters gained in the last second; 0 if the number a second ago is not known. */
+    private double growth(long now, int waiters) {
+        int before = 0;
+        for (Spell spell : waits) {
+            before = now - spell.endedAt >= SECOND && spell.endedAt > noWaitersAt ? spell.waiters : before;
+        }
+        return now - noWaitersAt < 2 * SECOND || before > 0 ? waiters - before : 0;
     }
 
     int waiting() {
@@ -99,8 +132,10 @@ final class PressureGauge {
 
     Pressure read(long now, @Nullable Refusal refusal) {
         long waited = 0;
+        long belowSize = 0;
         for (Spell spell : waits) {
             waited += spell.nanos;
+            belowSize += spell.belowSize ? spell.nanos : 0;
         }
         return new Pressure(
                 waiting,
@@ -108,9 +143,17 @@ final class PressureGauge {
                 Nanos.toSeconds(longestWait),
                 Nanos.toSeconds(now - Math.max(noWaitersAt, returnedAt)),
                 Nanos.toSeconds(now - filledAt),
+                Math.min(1, (double) belowSize / SPAN),
+                fastestGrowth,
+                secondsSince(grewAt, now),
+                secondsSince(connectFailedAt, now),
                 Nanos.toSeconds(now - returnedAt),
-                failures == 0 ? Double.POSITIVE_INFINITY : Nanos.toSeconds(now - failedAt),
+                secondsSince(failedAt, now),
                 failures,
                 refusal);
+    }
+
+    private static double secondsSince(long time, long now) {
+        return time == 0 ? Double.POSITIVE_INFINITY : Nanos.toSeconds(now - time);
     }
 }

@@ -93,8 +93,8 @@ final class Slice {
                         .sorted(Comparator.comparingDouble(site -> -site.usage().held()))
                         .toList(),
                 work.entrySet().stream()
-                        .map(unit ->
-                                new WorkUsage(unit.getKey(), unit.getValue().usage(1)))
+                        .map(unit -> new WorkUsage(
+                                unit.getKey(), unit.getValue().usage(1), WorkNames.servesCallers(unit.getKey())))
                         .sorted(Comparator.comparingDouble(unit -> -unit.usage().held()))
                         .toList());
     }

@@ -1,15 +1,23 @@
 package io.github.poolguard.internal.tracking;
 
 import io.github.poolguard.internal.stack.Activity;
+import io.github.poolguard.internal.stack.Borrow;
 import io.github.poolguard.internal.stack.CodePath;
 import io.github.poolguard.internal.stack.CodeReader;
+import io.github.poolguard.internal.stack.Frame;
+import io.github.poolguard.internal.stack.Place;
+import io.github.poolguard.internal.stack.Site;
+import io.github.poolguard.internal.stack.TaskStarts;
 import io.github.poolguard.internal.support.Nanos;
 import io.github.poolguard.internal.work.ThreadWork;
 import io.github.poolguard.internal.work.Work;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Finds out who borrowed, and what holders are doing. A look at a thread stops the JVM at a safepoint, so all pools share a few. */
@@ -24,20 +32,71 @@ public final class ThreadInspector {
     /** A shorter hold is usually over before the look. */
     private static final long WORTH_A_LOOK = Nanos.seconds(0.01);
 
+    /** More ways to borrow than most applications have. */
+    private static final int MAX_BORROWS = 500;
+
     /** Looks at one hold grow rarer with its age, up to this. */
     private static final long MAX_PAUSE = Nanos.seconds(10);
 
+    /** A check of an idle connection that takes this long is not going to be answered. */
+    private static final long SLOW_CHECK = Nanos.seconds(1);
+
+    /** A look takes under a millisecond while there are cores to spare. */
+    private static final long SLOW_LOOK = Nanos.seconds(0.02);
+
+    private static final int REST_PER_LOOK = 20;
+
+    final TaskStarts taskStarts;
+
     private final CodeReader reader;
+    private final JvmGauge jvm = new JvmGauge();
     private final ThreadWork threads = new ThreadWork();
+    private final Map<Map.Entry<CodePath, Integer>, Borrow> borrows = new HashMap<>();
     private int looksLeft;
+    private long lastLookNanos;
+
+    /** The shorter of the last two looks, as one may have met a collection. */
+    private long lookNanos;
+
+    private long restUntil;
+    private boolean resting;
+    private boolean looked;
 
     public ThreadInspector(CodeReader reader) {
         this.reader = reader;
+        this.taskStarts = reader.taskStarts();
+    }
+
+    public JvmGauge jvm() {
+        return jvm;
     }
 
     /** Grants the looks for one round over all pools. */
     public void renew() {
-        looksLeft = LOOKS_PER_TICK;
+        looksLeft = resting ? 0 : LOOKS_PER_TICK;
+    }
+
+    /**
+     * Notes how long after its time the sampler got to run. A thread that wakes may be served at once on a busy machine,
+     * but a look lasts until running threads have had their turn, so that is a delay too. It stops others meanwhile, so slow looks are made seldom.
+     */
+    public void woke(long now, long lateNanos) {
+        if (looked && lookNanos >= SLOW_LOOK) {
+            restUntil = now + Math.min(MAX_PAUSE, REST_PER_LOOK * lookNanos);
+        }
+        looked = false;
+        resting = now < restUntil;
+        jvm.woke(now, Math.max(lateNanos, resting ? lookNanos : 0));
+    }
+
+    private StackTraceElement[] stackOf(Hold hold) {
+        long start = System.nanoTime();
+        StackTraceElement[] stack = hold.thread.getStackTrace();
+        long took = System.nanoTime() - start;
+        lookNanos = Math.min(took, lastLookNanos);
+        lastLookNanos = took;
+        looked = true;
+        return stack;
     }
 
     /** Asked anew each time, as a request's route may be found after it has borrowed. */
@@ -50,15 +109,26 @@ public final class ThreadInspector {
     CodePath pathOf(FollowedHold followed) {
         BorrowStack stack = followed.hold.stack;
         if (followed.path == null && stack != null) {
-            followed.path = read(stack.getStackTrace(), followed.hold);
+            readBorrow(followed, stack.getStackTrace());
         }
         return followed.path;
     }
 
+    private void readBorrow(FollowedHold followed, StackTraceElement[] stack) {
+        CodePath path = read(stack, followed.hold);
+        followed.path = path;
+        if (borrows.size() > MAX_BORROWS) {
+            borrows.clear();
+        }
+        // Telling the manner costs more than the rest, and one path nearly always borrows in one way at one depth.
+        followed.borrow = borrows.computeIfAbsent(
+                Map.entry(path, stack.length), any -> new Borrow(path.site(), path.place(), reader.manner(stack)));
+    }
+
     private CodePath read(StackTraceElement[] stack, Hold hold) {
-        CodePath path = reader.read(stack, hold.is(Work.Kind.REQUEST));
+        CodePath path = reader.read(stack, hold.is(Work.Kind.REQUEST), hold.work == null ? null : hold.work.method());
         if (path.listener() && !path.frames().isEmpty()) {
-            CodePath.Frame entry = path.frames().get(0);
+            Frame entry = path.frames().get(0);
             threads.sawListener(hold.thread, entry.type(), entry.method());
         }
         return path;
@@ -67,9 +137,50 @@ public final class ThreadInspector {
     /** A waiter's present stack is the stack of its borrow. */
     void findPathOfWaiter(FollowedHold waiter) {
         if (pathOf(waiter) == null && looksLeft > 0) {
-            looksLeft--;
-            CodePath path = read(waiter.hold.thread.getStackTrace(), waiter.hold);
-            waiter.path = waiter.waiting() && waiter.hold.endedAt() == 0 ? path : null;
+            lookAtWaiter(waiter);
+        }
+    }
+
+    private void lookAtWaiter(FollowedHold waiter) {
+        looksLeft--;
+        StackTraceElement[] stack = stackOf(waiter.hold);
+        if (waiter.waiting() && waiter.hold.endedAt() == 0) {
+            waiter.checking =
+                    Arrays.stream(stack).anyMatch(frame -> frame.getMethodName().equals("isConnectionDead"));
+            if (pathOf(waiter) == null) {
+                readBorrow(waiter, stack);
+            }
+        }
+    }
+
+    /**
+     * Finds the code of one more unit of work that is waiting, or else looks whether a waiter is checking a connection.
+     *
+     * @param waiters oldest first
+     * @param unaccounted whether Hikari has handed out connections that no holder has yet
+     */
+    void inspectWaiters(List<FollowedHold> waiters, long now, boolean unaccounted) {
+        Map<String, FollowedHold> newestByWork = new HashMap<>();
+        for (FollowedHold each : waiters) {
+            each.checking &= unaccounted;
+            newestByWork.merge(
+                    workOf(each.hold),
+                    each,
+                    (known, next) ->
+                            known.path != null || (known.hold.stack != null && next.hold.stack == null) ? known : next);
+        }
+        Optional<FollowedHold> due = newestByWork.values().stream()
+                .filter(each -> pathOf(each) == null)
+                .findFirst()
+                .or(() -> waiters.stream()
+                        .filter(each -> unaccounted
+                                && now - each.hold.arrivedAt >= SLOW_CHECK
+                                && now - each.checkedAt >= SLOW_CHECK)
+                        .findFirst());
+        if (due.isPresent() && looksLeft > 0) {
+            due.get().checkedAt = now;
+            lookAtWaiter(due.get());
+            due.get().checking &= now - due.get().hold.arrivedAt >= SLOW_CHECK;
         }
     }
 
@@ -77,8 +188,10 @@ public final class ThreadInspector {
     void inspect(List<FollowedHold> held, long now, boolean closely) {
         List<FollowedHold> due = new ArrayList<>();
         for (FollowedHold each : held) {
+
             if (each.status.ownerEndedAt() != 0) {
                 each.activity = Activity.HANDED_OVER;
+                each.mayBeHandedOver = pathOf(each) != null && taskStarts.mayHandOver(each.borrow.place());
             } else if (each.hold.work != null && each.hold.work.suspended()) {
                 each.activity = Activity.SUSPENDED;
             } else if (isDue(each, now, closely)) {
@@ -86,34 +199,65 @@ public final class ThreadInspector {
             }
         }
         // First the tasks whose end only a look can show.
-        due.sort(Comparator.comparing(
-                        (FollowedHold each) -> Work.hasKnownEnd(each.hold.work) || now - each.hold.acquiredAt() < OLD)
+        due.sort(Comparator.comparing((FollowedHold each) -> each.hold.inDriver())
+                .thenComparing(each -> Work.hasKnownEnd(each.hold.work) || now - each.hold.acquiredAt() < OLD)
                 .thenComparingLong(each -> each.inspectedAt));
         // One pool takes no more than its share, so that an incident in it does not blind the others.
         for (int i = 0; i < due.size() && i < LOOKS_PER_TICK - 1 && looksLeft > 0; i++, looksLeft--) {
+            if (i > 0 && due.get(i).hold.inDriver()) {
+                // The line of a statement is worth one look a tick.
+                return;
+            }
             look(due.get(i), now);
         }
     }
 
     private static boolean isDue(FollowedHold followed, long now, boolean closely) {
         long age = now - followed.hold.acquiredAt();
-        return !followed.hold.inDriver()
+        boolean inDriver = followed.hold.inDriver();
+        return (!inDriver || closely || followed.site().culprit() == null)
                 && age >= (closely ? WORTH_A_LOOK : OLD)
-                && now - followed.inspectedAt >= Math.min(MAX_PAUSE, Math.max(OLD, age / 3));
+                && now - (inDriver ? followed.statementSeenAt : followed.inspectedAt)
+                        >= Math.min(MAX_PAUSE, Math.max(OLD, age / 3));
     }
 
     private void look(FollowedHold followed, long now) {
         Hold hold = followed.hold;
-        followed.inspectedAt = now;
-        StackTraceElement[] stack = hold.thread.getStackTrace();
+        boolean inDriver = hold.inDriver();
+        long mark = hold.driverMark();
+        if (inDriver) {
+            followed.statementSeenAt = now;
+        } else {
+            followed.inspectedAt = now;
+        }
+        StackTraceElement[] stack = stackOf(hold);
+        inDriver |= hold.inDriver() || mark != hold.driverMark();
         if (hold.endedAt() != 0 || stack.length == 0) {
             return;
         }
-        CodePath present = reader.read(stack, hold.is(Work.Kind.REQUEST));
-        followed.activity = Activity.of(stack, present, hold.thread.getState() == Thread.State.BLOCKED);
+        CodePath present = read(stack, hold);
+        CodePath borrow = pathOf(followed);
+        Place place = borrow == null ? present.likelyPlace() : borrow.placeIn(present);
+        Activity activity = reader.activity(stack, place, hold.thread.getState() == Thread.State.BLOCKED);
+        boolean onItsThread = activity.kind().usesAConnection();
+        // Without a transaction or a statement, the thread may have left the borrower's code long ago.
+        if (followed.site().culprit() == null
+                && place.culprit() != null
+                && (inDriver ? onItsThread : hold.is(Work.Kind.REQUEST) || present.underTransaction() >= 0)) {
+            followed.borrow = new Borrow(
+                    new Site(place.culprit(), null, followed.site().requestEntityManager()),
+                    place,
+                    followed.borrow.manner());
+        }
+        if (inDriver && onItsThread) {
+            followed.statementPlace = place.culprit() == null ? null : place;
+            return;
+        }
+        followed.activity = activity;
+
         if (!hold.is(Work.Kind.REQUEST)) {
-            CodePath borrow = pathOf(followed);
-            CodePath.Progress progress = borrow == null ? null : borrow.progressOf(present);
+            CodePath.Progress progress =
+                    borrow == null || borrow.frames().isEmpty() ? null : borrow.progressOf(present);
             if (!Work.hasKnownEnd(hold.work) && (progress == CodePath.Progress.ELSEWHERE || awaitsNextTask(stack))) {
                 followed.seenInOtherTaskAt = now;
                 followed.activity = Activity.HANDED_OVER;

@@ -69,9 +69,21 @@ final class UsageRecorder {
                         transaction - followed.recordedTransaction));
         if (weight(followed) > 0) {
             site(followed)
-                    .sawWork(inspector.workOf(hold), weight(followed) * Nanos.toSeconds(held - followed.recordedHeld));
+                    .sawHold(
+                            inspector.workOf(hold),
+                            followed.borrow,
+                            weight(followed) * Nanos.toSeconds(held - followed.recordedHeld),
+                            Nanos.toSeconds(held));
         }
-        if (!followed.counted || driver != followed.recordedDriver || hold.inDriver()) {
+        long mark = hold.driverMark();
+        boolean changed = !followed.counted || hold.touched || mark != followed.driverMark;
+        if (changed) {
+            hold.touched = false;
+            followed.driverMark = mark;
+            followed.changedAt = until;
+        }
+        if (changed || hold.inDriver()) {
+            followed.longestPause = followed.counted ? Math.max(followed.longestPause, until - followed.lastUsedAt) : 0;
             followed.lastUsedAt = until;
         }
         followed.counted = true;
@@ -102,14 +114,16 @@ final class UsageRecorder {
             });
         }
         if (followed.state() != HoldState.IN_USE) {
-            double idle = Nanos.toSeconds(now - Math.max(followed.recordedIdleUntil, followed.lastUsedAt));
+            // A subscription that is polled is no demand either.
+            boolean kept = followed.state() == HoldState.HELD_ON_PURPOSE;
+            long since = kept && followed.recordedIdleUntil != 0 ? now - Nanos.seconds(seconds) : followed.lastUsedAt;
+            double idle = Nanos.toSeconds(now - Math.max(followed.recordedIdleUntil, since));
             followed.recordedIdleUntil = now;
-            post(
-                    followed,
-                    followed.state() == HoldState.HELD_ON_PURPOSE
-                            ? (sum, weight) -> sum.onPurpose += idle
-                            : (sum, weight) -> sum.abandoned += idle);
-        } else if (followed.path != null && hold.inDriver()) {
+            post(followed, kept ? (sum, weight) -> sum.onPurpose += idle : (sum, weight) -> sum.abandoned += idle);
+        } else if (hold.inDriver() && (followed.path != null || followed.statementPlace != null)) {
+            if (followed.statementPlace != null) {
+                site(followed).sawStatementAt(followed.statementPlace, seconds);
+            }
             String statement = statement(hold);
             if (statement != null) {
                 site(followed).sawStatement(statement, seconds);

@@ -3,12 +3,15 @@ package io.github.poolguard.internal.tracking;
 import io.github.poolguard.internal.snapshot.SiteUsage;
 import io.github.poolguard.internal.snapshot.Usage;
 import io.github.poolguard.internal.stack.Activity;
+import io.github.poolguard.internal.stack.Borrow;
+import io.github.poolguard.internal.stack.Place;
 import io.github.poolguard.internal.stack.Site;
 import io.github.poolguard.internal.support.Nanos;
 import io.github.poolguard.internal.support.Ranking;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 
 /** Sums {@link Usage}, with the statements, activities and units of work that were sampled along the way. Not thread-safe. */
 final class UsageSum {
@@ -28,6 +31,9 @@ final class UsageSum {
     private Map<String, Double> sql = Map.of();
     private Map<Activity, Double> activities = Map.of();
     private Map<String, Double> work = Map.of();
+    private Map<Borrow, Double> borrowers = Map.of();
+    private Map<Place, Double> statementPlaces = Map.of();
+    private double longest;
 
     /** Adds a part of one hold, which stands for {@code weight} such. Times are in nanoseconds. */
     void add(
@@ -49,8 +55,14 @@ final class UsageSum {
         held += seconds;
     }
 
-    void sawWork(String name, double seconds) {
-        work = with(work, name, seconds);
+    void sawHold(String unit, Borrow borrow, double seconds, double ageSeconds) {
+        work = with(work, unit, seconds);
+        borrowers = with(borrowers, borrow, seconds);
+        longest = Math.max(longest, ageSeconds);
+    }
+
+    void sawStatementAt(Place place, double seconds) {
+        statementPlaces = with(statementPlaces, place, seconds);
     }
 
     void sawStatement(String masked, double seconds) {
@@ -81,7 +93,10 @@ final class UsageSum {
         onPurpose += other.onPurpose;
         other.sql.forEach(this::sawStatement);
         other.activities.forEach(this::sawActivity);
-        other.work.forEach(this::sawWork);
+        other.statementPlaces.forEach(this::sawStatementAt);
+        other.work.forEach((unit, seconds) -> work = with(work, unit, seconds));
+        other.borrowers.forEach((borrow, seconds) -> borrowers = with(borrowers, borrow, seconds));
+        longest = Math.max(longest, other.longest);
     }
 
     /** Sampled parts can overshoot their whole by chance, so each is held to it. */
@@ -101,7 +116,15 @@ final class UsageSum {
     }
 
     SiteUsage of(Site site, double scale) {
-        return new SiteUsage(site, Ranking.largest(work), usage(scale), Map.copyOf(sql), Map.copyOf(activities));
+        return new SiteUsage(
+                site,
+                Ranking.largest(work),
+                usage(scale),
+                Objects.requireNonNullElse(Ranking.largest(borrowers), Borrow.UNKNOWN),
+                longest,
+                Map.copyOf(sql),
+                Map.copyOf(statementPlaces),
+                Map.copyOf(activities));
     }
 
     private static double within(double part, double whole) {

@@ -37,7 +37,9 @@ public final class AsyncMethods implements BeanPostProcessor {
         }
         Class<?> type = AopUtils.getTargetClass(target);
         Method method = call.getMethod();
-        Work task = new Work(Work.Kind.TASK, () -> name(type, method));
+        // A repository's target is a class of Spring's, which does not have the method.
+        Class<?> declaring = method.getDeclaringClass();
+        Work task = Work.task(declaring.isAssignableFrom(type) ? type : declaring, method.getName());
         Work earlier = Work.mark(task);
         try {
             return call.proceed();
@@ -45,11 +47,5 @@ public final class AsyncMethods implements BeanPostProcessor {
             Work.mark(earlier);
             task.end();
         }
-    }
-
-    /** A repository's target is a class of Spring's, which does not have the method. */
-    private static String name(Class<?> type, Method method) {
-        Class<?> declaring = method.getDeclaringClass();
-        return WorkNames.method((declaring.isAssignableFrom(type) ? type : declaring).getName(), method.getName());
     }
 }

@@ -31,9 +31,8 @@ public final class ScheduledMethods implements ObservationHandler<ScheduledTaskO
     public void onScopeOpened(ScheduledTaskObservationContext task) {
         Run run = task.get(Run.class);
         if (run != null && run.thread == Thread.currentThread() && run.scopes++ == 0) {
-            String name = WorkNames.method(
-                    task.getTargetClass().getName(), task.getMethod().getName());
-            run.earlier = Work.mark(new Work(Work.Kind.TASK, () -> name));
+            run.earlier =
+                    Work.mark(Work.task(task.getTargetClass(), task.getMethod().getName()));
         }
     }
 

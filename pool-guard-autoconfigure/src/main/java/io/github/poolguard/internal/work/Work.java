@@ -1,5 +1,6 @@
 package io.github.poolguard.internal.work;
 
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.MDC;
@@ -23,19 +24,32 @@ public final class Work {
 
     private final Kind kind;
     private final @Nullable Work request;
+    private final Map.@Nullable Entry<String, String> method;
     private volatile Supplier<String> name;
     private volatile boolean ended;
     private volatile boolean suspended;
 
     /** Creates a run. Its name is worked out only if it borrows, and then on another thread. */
     public Work(Kind kind, Supplier<String> name) {
-        this(kind, name, null);
+        this(kind, name, null, null);
     }
 
-    private Work(Kind kind, Supplier<String> name, @Nullable Work request) {
+    private Work(Kind kind, Supplier<String> name, @Nullable Work request, Map.@Nullable Entry<String, String> method) {
+        this.method = method;
         this.kind = kind;
         this.name = name;
         this.request = request;
+    }
+
+    /** A run of a task's method. */
+    static Work task(Class<?> type, String method) {
+        return new Work(
+                Kind.TASK, () -> WorkNames.method(type.getName(), method), null, Map.entry(type.getName(), method));
+    }
+
+    /** The class and name of a task's method. */
+    public Map.@Nullable Entry<String, String> method() {
+        return method;
     }
 
     /** What the calling thread is doing, if anything has marked it. */
@@ -74,7 +88,7 @@ public final class Work {
 
     /** A part of this request that runs on another thread. */
     Work part() {
-        return new Work(kind, this::name, this);
+        return new Work(kind, this::name, this, null);
     }
 
     Work nameOnly() {

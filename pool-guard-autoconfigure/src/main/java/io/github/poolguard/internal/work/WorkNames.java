@@ -1,6 +1,7 @@
 package io.github.poolguard.internal.work;
 
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.util.ClassUtils;
 
@@ -13,7 +14,16 @@ public final class WorkNames {
     private static final Set<String> HTTP_METHODS =
             Set.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE");
 
+    /** A route, or the threads on which reactive and gRPC servers answer calls. A health check is no user. */
+    private static final Pattern SERVES_CALLERS = Pattern.compile(
+            "(?!.*/health\\b)(([A-Z]+ [/(*A-Z]).*|(boundedElastic|reactor-|grpc-|http-|https-|qtp|XNIO|tomcat-|DefaultDispatcher).*)");
+
     private WorkNames() {}
+
+    /** Whether somebody outside waits for this unit of work, as nobody does for a job. */
+    public static boolean servesCallers(String name) {
+        return SERVES_CALLERS.matcher(name).matches();
+    }
 
     static String request(String httpMethod, @Nullable Object pattern) {
         String route = pattern == null ? "(no route)" : pattern.toString();

@@ -34,6 +34,7 @@ class ReportLogTest {
                 text,
                 Map.of("thread", text),
                 null,
+                null,
                 text,
                 null,
                 null,

@@ -34,7 +34,7 @@ class BudgetsTest {
     }
 
     private static BudgetedPool pool(String name, String address, int size, ServerView view) {
-        return new BudgetedPool(name, address, size, view, name + ".hikari");
+        return new BudgetedPool(name, address, size, view, name + ".hikari", false);
     }
 
     private static Budgets budgets(Fleet fleet, BudgetedPool... pools) {
@@ -57,7 +57,7 @@ class BudgetsTest {
                         tuple("db:5432 (2)", List.of("replica"), 30L, Budget.Status.EXCEEDED),
                         tuple("db:5432", List.of("a", "b"), 90L, Budget.Status.FITS));
         assertThat(budgets.serverOf(alias)).isEqualTo("db:5432");
-        assertThat(budgets.largestThatFits(alias)).isEqualTo(23);
+        assertThat(budgets.largestThatFits(alias)).isEqualTo(22);
         assertThat(budgets.isExceeded(alias)).isFalse();
         assertThat(BudgetFindings.fatal(budgets))
                 .singleElement()
@@ -189,5 +189,15 @@ class BudgetsTest {
                 .extracting(Budget::server, Budget::replicas)
                 .containsExactly(tuple("x:1", 3), tuple("db:1", 2), tuple("y:1", 1));
         assertThat(fleets.unmatched(pools)).containsExactly("typo");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"false, 5", "true, 1"})
+    void sessionsFromOneAddressAreReplicasUnlessThisJvmHasOtherPools(boolean besideOthers, int replicas) {
+        BudgetedPool pool = new BudgetedPool(
+                "a", "db:5432", 10, read(Readings.of("one", 100).connected(50)), null, besideOthers);
+
+        assertThat(budgets(fleet(1, null), pool).all().get(0).observed())
+                .isEqualTo(new Budget.ObservedReplicas(replicas, true));
     }
 }

@@ -7,22 +7,31 @@ import io.github.poolguard.internal.database.ServerReading;
 import io.github.poolguard.internal.diagnosis.cause.Diagnostician;
 import io.github.poolguard.internal.probe.ServerView;
 import io.github.poolguard.internal.sizing.PoolToSize;
+import io.github.poolguard.internal.sizing.SizeAdvice;
 import io.github.poolguard.internal.sizing.SizeAdvisor;
+import io.github.poolguard.internal.sizing.Sizer;
 import io.github.poolguard.internal.sizing.Trace;
 import io.github.poolguard.internal.sizing.Traces;
+import io.github.poolguard.internal.sizing.Trouble;
 import io.github.poolguard.internal.snapshot.Gauges;
 import io.github.poolguard.internal.snapshot.HoldState;
+import io.github.poolguard.internal.snapshot.JvmLoad;
 import io.github.poolguard.internal.snapshot.OpenHold;
 import io.github.poolguard.internal.snapshot.Period;
 import io.github.poolguard.internal.snapshot.PoolSnapshot;
 import io.github.poolguard.internal.snapshot.Pressure;
 import io.github.poolguard.internal.snapshot.SiteUsage;
 import io.github.poolguard.internal.snapshot.Usage;
+import io.github.poolguard.internal.stack.Activity;
+import io.github.poolguard.internal.stack.Borrow;
+import io.github.poolguard.internal.stack.Manner;
+import io.github.poolguard.internal.stack.Place;
 import io.github.poolguard.internal.stack.Site;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
@@ -46,6 +55,9 @@ public final class Given {
     public int lockWaits;
     public int onCpu;
     public boolean proxied;
+    public boolean holdsGrow;
+    public JvmLoad jvm = JvmLoad.FREE;
+    public Gauges.Supply supply = Gauges.Supply.AT_REST;
     public ServerView view;
     public Integer largestThatFits;
     public Trace trace = Traces.paced(0, 1, 0, 0, false);
@@ -58,15 +70,26 @@ public final class Given {
         return new Site(name, null, false);
     }
 
+    private static Borrow borrow(Site site) {
+        return new Borrow(site, Place.NOWHERE, Manner.UNKNOWN);
+    }
+
+    public static SiteUsage usage(Site site, String work, Usage usage) {
+        return new SiteUsage(
+                site,
+                work,
+                usage,
+                borrow(site),
+                0,
+                Map.of(),
+                Map.of(),
+                Map.of(new Activity(Activity.Kind.COMPUTING, Place.NOWHERE, false), 1.0));
+    }
+
     private static SiteUsage usage(String name, double rate, double databaseMillis, double otherMillis) {
         double database = rate * databaseMillis / 1000;
         double other = rate * otherMillis / 1000;
-        return new SiteUsage(
-                site(name),
-                "GET /" + name,
-                new Usage(rate, rate, database + other, database, other, 0, 0, 0),
-                Map.of(),
-                Map.of());
+        return usage(site(name), "GET /" + name, new Usage(rate, rate, database + other, database, other, 0, 0, 0));
     }
 
     public Given now(String name, double rate, double databaseMillis, double otherMillis) {
@@ -93,7 +116,7 @@ public final class Given {
                         "t",
                         "GET /holder",
                         null,
-                        site("Holder"),
+                        borrow(site("Holder")),
                         state,
                         true,
                         true,
@@ -101,7 +124,10 @@ public final class Given {
                         false,
                         null,
                         null,
-                        0)));
+                        0,
+                        0,
+                        false,
+                        null)));
         return this;
     }
 
@@ -132,13 +158,17 @@ public final class Given {
         return new PoolSnapshot(
                 at,
                 true,
-                new Gauges(true, 10, 10, total, total, waiting, 30_000),
+                new Gauges(true, 10, 10, total, total, waiting, 30_000, supply),
                 new Pressure(
                         waiting,
                         waitingShare,
                         waiting > 0 ? 0.1 : 0,
                         stalled,
                         unfilled,
+                        0,
+                        0,
+                        Double.POSITIVE_INFINITY,
+                        Double.POSITIVE_INFINITY,
                         stalled,
                         sinceFailure,
                         0,
@@ -150,7 +180,7 @@ public final class Given {
                 now,
                 period(calmSites),
                 List.copyOf(holders),
-                Map.of(),
+                List.of(),
                 0,
                 null,
                 List.of(),
@@ -175,7 +205,7 @@ public final class Given {
                 0,
                 false,
                 false,
-                new Contention(1, running, Map.of(), true),
+                new Contention(1, running, Set.of(), Set.of(), Map.of(), true),
                 List.of(),
                 Map.of(),
                 List.of());
@@ -185,10 +215,22 @@ public final class Given {
                 snapshot(),
                 new RiskAssessor(0.65).assess(snapshot()),
                 view != null ? view : new ServerView(true, reading, at, null, null, null, at),
+                jvm,
                 new Application(true, false, 200, true, Map.of(), List.of()),
                 prefix,
                 Map.of(),
-                trouble -> Optional.ofNullable(new SizeAdvisor(0.05, 0.65).advise(toSize(), trouble, trace, false)));
+                Map.of(),
+                new Sizer() {
+                    @Override
+                    public Optional<SizeAdvice> advise(Trouble trouble) {
+                        return Optional.ofNullable(new SizeAdvisor(0.05, 0.65).advise(toSize(), trouble, trace, false));
+                    }
+
+                    @Override
+                    public boolean holdsGrowWithConcurrency() {
+                        return holdsGrow;
+                    }
+                });
     }
 
     public PoolToSize toSize() {
@@ -198,6 +240,7 @@ public final class Given {
                 snapshot(),
                 new RiskAssessor(0.65).assess(snapshot()).load(),
                 largestThatFits,
+                largestThatFits != null,
                 "noon");
     }
 

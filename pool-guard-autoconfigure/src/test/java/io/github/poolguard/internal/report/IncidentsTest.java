@@ -41,8 +41,10 @@ class IncidentsTest {
                 null,
                 null,
                 null,
+                null,
                 "");
-        return new Incidents.Moment(pool, risk, waiting, timeouts, cause == null ? null : finding, List.of(finding));
+        return new Incidents.Moment(
+                pool, risk, waiting, timeouts, cause == null ? null : finding, false, List.of(finding));
     }
 
     private List<Incident> report(Set<String> blind, Incidents.Moment... pools) {

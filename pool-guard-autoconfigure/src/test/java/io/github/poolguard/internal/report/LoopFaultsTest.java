@@ -244,7 +244,8 @@ class LoopFaultsTest {
                                 null,
                                 null,
                                 1),
-                        null))
+                        null,
+                        false))
                 .toList();
         Budgets budgets = Budgets.of(members, rig.settings.fleets(), 1);
         assertThat(budgets.all())

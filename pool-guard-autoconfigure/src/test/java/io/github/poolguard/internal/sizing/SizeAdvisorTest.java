@@ -6,6 +6,8 @@ import io.github.poolguard.Finding;
 import io.github.poolguard.Sizing;
 import io.github.poolguard.internal.diagnosis.FindingKind;
 import io.github.poolguard.internal.diagnosis.Given;
+import java.util.Arrays;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -37,7 +39,8 @@ class SizeAdvisorTest {
                         SizeAdvice::recommendedSize, advice -> advice.sizing().presentSize())
                 .containsExactly(14, 1);
         given.at += 25 * 3600 * Given.SECOND;
-        assertThat(advise(night).recommendedSize()).isEqualTo(1);
+        given.observedSeconds = 25 * 3600;
+        assertThat(advise(night).recommendedSize()).isEqualTo(2);
     }
 
     @Test
@@ -51,7 +54,7 @@ class SizeAdvisorTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"12, 12", "6, 10", "50, 14"})
+    @CsvSource({"12, 12", "6, 6", "50, 14"})
     void neverGrowsPastTheBudget(int fits, int recommended) {
         given.largestThatFits = fits;
         assertThat(advise(busy).recommendedSize()).isEqualTo(recommended);
@@ -63,7 +66,7 @@ class SizeAdvisorTest {
         given.attemptsPerBorrow = 1.2;
         SizeAdvice advice = advise(busy);
         assertThat(advice.sizing().shortenHoldsToMillis()).isEqualTo(5);
-        assertThat(advice.recommendedSize()).isEqualTo(5);
+        assertThat(advice.recommendedSize()).isEqualTo(10);
         assertThat(advice.sizing().fix()).isNull();
     }
 
@@ -85,5 +88,53 @@ class SizeAdvisorTest {
         assertThat(advice.sizing().presentSize()).isGreaterThan(10);
         assertThat(advice.recommendedSize()).isLessThanOrEqualTo(10);
         assertThat(advice.sizing().advice()).contains("grow with concurrency");
+    }
+
+    @Test
+    void aShortPastIsNoReasonToShrinkAndIsToldAsItIs() {
+        given.observedSeconds = 300;
+        advise(Traces.poisson(2000, 100, 0.025, 10, 0));
+        SizeAdvice advice = advise(Traces.paced(1000, 10, 0.025, 0, false));
+
+        assertThat(advice.recommendedSize()).isEqualTo(10);
+        assertThat(advice.sizing().fix()).isNull();
+        assertThat(advice.sizing().advice()).contains("peak of the last 5 min", "until a whole day");
+    }
+
+    @Test
+    void anIncidentOfAnotherCauseKeepsTheCalmSize() {
+        given.observedSeconds = 86_400;
+        int calm = advise(Traces.poisson(2000, 60, 0.025, 10, 0)).recommendedSize();
+        given.now("A", 20, 1, 499).waiting = 60;
+        given.waitingShare = 1;
+
+        assertThat(given.verdict().cause().id()).isEqualTo("work-while-holding");
+        assertThat(advise(Traces.paced(2000, 20, 0.5, 0, false)).recommendedSize())
+                .isEqualTo(calm)
+                .isBetween(3, 9);
+    }
+
+    @Test
+    void burstsOnAQuietPoolAreCovered() {
+        given.observedSeconds = 86_400;
+        float[] holds = new float[80];
+        Arrays.fill(holds, 0.02f);
+        double[] arrivals = IntStream.range(0, 80)
+                .mapToDouble(i -> 5 * (i / 8) + 1e-4 * (i % 8))
+                .toArray();
+
+        assertThat(advise(new Trace(arrivals, new float[80], holds, new boolean[80], 1, 0))
+                        .recommendedSize())
+                .isEqualTo(8);
+    }
+
+    @Test
+    void oneSentenceRelatesTheNeedToTheBudget() {
+        given.largestThatFits = 6;
+        SizeAdvice advice = advise(Traces.poisson(2000, 60, 0.025, 10, 0));
+
+        assertThat(advice.recommendedSize()).isEqualTo(6);
+        assertThat(advice.sizing().advice())
+                .matches(".* needs [345] connections .*, and the budget allows 6; cut the pool to 6.");
     }
 }

@@ -26,16 +26,16 @@ class TraceTest {
         Trace trace = Traces.poisson(100_000, 400, 0.025, 16, 0);
         assertThat(trace.waiting(size, 1, 30).chance())
                 .isCloseTo(ErlangC.waiting(size, 10, 0.025).chance(), within(0.02));
-        assertThat(trace.smallestSize(0.05, 1, 1)).isEqualTo(ErlangC.smallestSize(10, 0.025, 0.05));
+        assertThat(trace.smallestSize(0.05, 1)).isEqualTo(ErlangC.smallestSize(10, 0.025, 0.05));
     }
 
     @Test
     void pacedTrafficNeedsNoSlackButPermanentHoldersAndNestingDo() {
-        assertThat(Traces.paced(2000, 400, 0.0249, 0, false).smallestSize(0.05, 1, 1))
+        assertThat(Traces.paced(2000, 400, 0.0249, 0, false).smallestSize(0.05, 1))
                 .isEqualTo(10);
-        assertThat(Traces.paced(2000, 400, 0.0249, 2, false).smallestSize(0.05, 1, 1))
+        assertThat(Traces.paced(2000, 400, 0.0249, 2, false).smallestSize(0.05, 1))
                 .isEqualTo(12);
-        assertThat(Traces.paced(2000, 400, 0.0249, 0, true).smallestSize(0.05, 1, 1))
+        assertThat(Traces.paced(2000, 400, 0.0249, 0, true).smallestSize(0.05, 1))
                 .isEqualTo(21);
     }
 

@@ -22,7 +22,8 @@ class CodeReaderTest {
                                     frame.substring(0, dot), rest[0], "F.java", Integer.parseInt(rest[1]));
                         })
                         .toArray(StackTraceElement[]::new),
-                false);
+                false,
+                null);
     }
 
     @ParameterizedTest
@@ -34,6 +35,9 @@ class CodeReaderTest {
             com.zaxxer.Pool.get other.Job.run:3 java.lang.Thread.run                                     | other.Job.run(F.java:3)
             com.acme.Tenants.getConnection:5 com.acme.Order$HibernateProxy$x.total com.acme.Pay.pay:42   | com.acme.Pay.pay(F.java:42)
             org.springframework.Join.proceed com.acme.Timing.around:8 com.acme.Pay$$SpringCGLIB$$0.pay   | com.acme.Pay.pay(Pay.java)
+            com.acme.Pay.pay$lambda$0:7 org.springframework.Tx.execute com.acme.Pay.pay:6               | com.acme.Pay.pay(F.java:7)
+            org.jooq.Q.fetch com.acme.Pay$pay$2$1.invokeSuspend:8 kotlinx.coroutines.Task.run            | com.acme.Pay.pay(F.java:8)
+            org.jooq.Q.fetch com.acme.Pay.pay$suspendImpl:9                                              | com.acme.Pay.pay(F.java:9)
             org.springframework.Health.check org.apache.Chain.doFilter com.acme.Auth.filter:4            |
             """)
     void namesTheInnermostApplicationMethod(String frames, String culprit) {

@@ -15,6 +15,8 @@ class PressureGaugeTest {
 
     private static final long TICK = Nanos.seconds(0.1);
 
+    private static final Gauges.Supply OPENING = new Gauges.Supply(false, true, 0);
+
     private final PressureGauge gauge = new PressureGauge();
     private long now = TICK;
 
@@ -26,7 +28,7 @@ class PressureGaugeTest {
             gauge.tick(
                     now,
                     TICK,
-                    new Gauges(true, 40, minimum, totalAtTick.apply(tick), 0, waiters, 30_000),
+                    new Gauges(true, 40, minimum, totalAtTick.apply(tick), 0, waiters, 30_000, OPENING),
                     waiters,
                     Nanos.seconds(oldestWaitSeconds));
         }
@@ -48,26 +50,41 @@ class PressureGaugeTest {
             gauge.tick(
                     now,
                     TICK,
-                    new Gauges(true, 10, 10, 10, 10, waiters, 30_000),
+                    new Gauges(true, 10, 10, 10, 10, waiters, 30_000, OPENING),
                     waiters,
                     Nanos.seconds(waiters * waitSeconds));
         }
         assertThat(gauge.read(now, null)
-                        .level(new Gauges(true, 10, 10, 10, 10, 1, 30_000))
+                        .level(new Gauges(true, 10, 10, 10, 10, 1, 30_000, OPENING))
                         .atLeast(LoadLevel.WAITING))
                 .isEqualTo(brewing);
     }
 
     @Test
-    void aColdStartIsNoPressure() {
-        assertThat(observe(40, tick -> tick + 1, 20, 0.5))
-                .extracting(Pressure::waitingShare, Pressure::cannotFill)
-                .containsExactly(0.0, false);
+    void aColdStartIsNoPressureUntilItHasLastedThreeSeconds() {
+        Pressure cold = observe(40, tick -> tick + 1, 20, 0.5);
+        assertThat(cold.waitingShare()).isEqualTo(0.1);
+        assertThat(cold.cannotFill()).isFalse();
     }
 
     @Test
     void anEmptyPoolIsUnfilledOnlyIfItWantsConnections() {
         assertThat(observe(0, tick -> 0, 0, 0).cannotFill()).isFalse();
         assertThat(observe(5, tick -> 0, 0, 0).cannotFill()).isTrue();
+    }
+
+    @Test
+    void aSamplerThatIsShortOfCpuStillSeesAStandingQueue() {
+        Gauges full = new Gauges(true, 2, 2, 2, 2, 90, 30_000, OPENING);
+        long slowTick = Nanos.seconds(2);
+        now += slowTick;
+        gauge.tick(now, slowTick, full, 90, slowTick);
+        assertThat(gauge.read(now, null).level(full).atLeast(LoadLevel.QUEUEING))
+                .as("after one pause")
+                .isFalse();
+
+        now += slowTick;
+        gauge.tick(now, slowTick, full, 90, slowTick);
+        assertThat(gauge.read(now, null).level(full)).isEqualTo(LoadLevel.QUEUEING);
     }
 }

@@ -62,7 +62,10 @@ final class ConnectFailure {
             return server.refusal();
         }
         // Hikari keeps its last failure until a connection succeeds, so a later good probe overrules it.
-        boolean overruled = probed && server.readingAge(c.pool().at()) < pressure.secondsSinceFailure();
+        double sinceItsOwn = pressure.secondsSinceConnectFailure();
+        boolean overruled = probed
+                && server.readingAge(c.pool().at())
+                        < Math.max(pressure.secondsSinceFailure(), Double.isFinite(sinceItsOwn) ? sinceItsOwn : 0);
         Refusal own = pressure.recentlyFailed() ? pressure.refusal() : null;
         return own != null && (own.isLimit() || !overruled) ? own : null;
     }

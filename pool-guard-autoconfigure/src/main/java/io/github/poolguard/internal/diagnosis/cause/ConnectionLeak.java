@@ -6,6 +6,7 @@ import io.github.poolguard.internal.diagnosis.LeakForecast;
 import io.github.poolguard.internal.diagnosis.PoolFacts;
 import io.github.poolguard.internal.snapshot.HoldState;
 import io.github.poolguard.internal.snapshot.OpenHold;
+import io.github.poolguard.internal.stack.Manner;
 import io.github.poolguard.internal.stack.Site;
 import io.github.poolguard.internal.support.Ranking;
 import io.github.poolguard.internal.support.Words;
@@ -36,8 +37,10 @@ final class ConnectionLeak {
         Optional<LeakForecast> forecast = LeakForecast.of(c.pool());
         Double untilEmpty = forecast.map(LeakForecast::secondsUntilEmpty).orElse(null);
         return Optional.of(c.finding(FindingKind.CONNECTION_LEAK, c.severityByRisk())
-                .accountsFor(leaked.size())
-                .culprit(site, work, c.pool())
+                .accountsFor(leaked.size() + Sessions.lockedBehind(c, hold -> hold.state() == HoldState.LEAKED))
+                .culprit(site, example.borrow().place(), work, c.pool())
+                .evidence("library", example.borrow().manner().library())
+                .evidence("inTransaction", example.inTransaction())
                 .evidence("leaked", leaked.size())
                 .evidence("oldestSeconds", leaked.get(0).ageSeconds())
                 .evidence(
@@ -64,8 +67,28 @@ final class ConnectionLeak {
                                 + (untilEmpty == null || untilEmpty == 0
                                         ? ""
                                         : ", which empties the pool in about " + Words.duration(untilEmpty))
-                                + "; close it on every path.",
-                        "Use try-with-resources for the Connection, or for the Stream or EntityManager that holds it, so that early returns and exceptions close it too."
-                                + " Only a restart brings leaked connections back."));
+                                + (isScroll(example)
+                                        ? "; a scroll or stream needs a transaction around it."
+                                        : "; close it on every path."),
+                        advice(example) + " Only a restart brings leaked connections back."));
+    }
+
+    private static boolean isScroll(OpenHold leak) {
+        return leak.borrow().manner().way() == Manner.Way.SCROLL;
+    }
+
+    private static String advice(OpenHold leak) {
+        return switch (leak.borrow().manner().way()) {
+            case SCROLL ->
+                "Outside a transaction Hibernate keeps the connection even when the scroll or stream is closed. Read it inside a @Transactional method.";
+            case MANUAL_TRANSACTION, NEW_TRANSACTION ->
+                "The transaction is neither committed nor rolled back on some path. Use @Transactional or a TransactionTemplate, which end it on all.";
+            case STREAM ->
+                "The Stream holds the connection until it is closed, even once it has been read. Open it in a try-with-resources, or query for a list.";
+            case ENTITY_MANAGER ->
+                "Close the EntityManager or Session in a try-with-resources, or have Spring inject one.";
+            case ID_GENERATOR, TRANSACTION, DIRECT ->
+                "Use try-with-resources for the Connection, so that early returns and exceptions close it too.";
+        };
     }
 }

@@ -7,10 +7,11 @@ import io.github.poolguard.internal.diagnosis.Faults;
 import io.github.poolguard.internal.diagnosis.FindingBuilder;
 import io.github.poolguard.internal.diagnosis.FindingKind;
 import io.github.poolguard.internal.diagnosis.PoolFacts;
+import io.github.poolguard.internal.diagnosis.Question;
 import io.github.poolguard.internal.sizing.SizeAdvice;
 import io.github.poolguard.internal.sizing.Trouble;
-import io.github.poolguard.internal.snapshot.Period;
 import io.github.poolguard.internal.snapshot.Pressure;
+import io.github.poolguard.internal.support.Nanos;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -20,73 +21,126 @@ import org.jspecify.annotations.Nullable;
 /** Asks the rules in order about one pool's successive facts, and picks the cause. Not thread-safe. */
 public final class Diagnostician {
 
-    /** While the pool cannot connect, time in the driver says nothing of the statements. */
-    private static final Rule CANNOT_CONNECT = Rule.of(ConnectFailure::find);
+    /** Long holds then say nothing about the code. */
+    private static final Rule STARVED = Rule.of(JvmStarved::find);
+
+    private static final Rule SUSPENDED = Rule.of(PoolSuspended::find);
+
+    /** While the pool cannot connect, or its sockets are dead, time in the driver says nothing of the statements. */
+    private static final Rule CANNOT_CONNECT = Rule.of(ConnectFailure::find).unless(SUSPENDED);
+
+    private static final Rule DEAD = Rule.of(DeadConnections::find).unless(STARVED, SUSPENDED, CANNOT_CONNECT);
 
     /** Time in a pooler's queue looks like database time, and must not be blamed on statements or on the size. */
-    private static final Rule POOLER_QUEUE = Rule.of(PoolerQueueing::find).unless(CANNOT_CONNECT);
+    private static final Rule POOLER_QUEUE = Rule.of(PoolerQueueing::find).unless(STARVED, CANNOT_CONNECT, DEAD);
 
-    /** To add a cause, give it a {@link FindingKind}, a class, and a place here. */
+    /** In the order of their {@link Question}. To add a cause, give it a {@link FindingKind}, a class, and a place here. */
     private static final List<Rule> RULES = List.of(
+            STARVED,
+            SUSPENDED,
             CANNOT_CONNECT,
-            Rule.of(ConnectionLeak::find),
-            Rule.of(ExhaustionForecast::find),
-            Rule.of(NestedAcquisition::find),
-            Rule.of(OpenInViewHold::find),
-            Rule.of(WorkWhileHolding::find),
+            DEAD,
             POOLER_QUEUE,
+            Rule.of(SlowConnect::find).unless(STARVED, SUSPENDED, CANNOT_CONNECT, DEAD, POOLER_QUEUE),
+            Rule.of(ConnectionLeak::find),
+            Rule.of(NestedAcquisition::find),
+            Rule.of(CrossThreadDeadlock::find),
             Rule.of(LockContention::find).unless(CANNOT_CONNECT),
-            Rule.of(SlowDatabase::find).unless(CANNOT_CONNECT, POOLER_QUEUE),
-            Rule.of(PoolTooSmall::find).unless(CANNOT_CONNECT, POOLER_QUEUE).asLastResort());
+            Rule.of(ExhaustionForecast::find),
+            Rule.of(OpenInViewHold::find).unless(STARVED),
+            Rule.of(WorkWhileHolding::find).unless(STARVED),
+            Rule.of(SlowDatabase::find).unless(STARVED, CANNOT_CONNECT, DEAD, POOLER_QUEUE),
+            Rule.of(SlowConnect::slow).unless(CANNOT_CONNECT, POOLER_QUEUE).asLastResort(),
+            Rule.of(BorrowFlood::surge).unless(CANNOT_CONNECT, POOLER_QUEUE).asLastResort(),
+            Rule.of(BorrowFlood::standingQueue)
+                    .unless(CANNOT_CONNECT, POOLER_QUEUE)
+                    .asLastResort()
+                    .unlessAfter(FindingKind.POOL_TOO_SMALL),
+            Rule.of(BorrowFlood::goesOn)
+                    .unless(CANNOT_CONNECT, POOLER_QUEUE)
+                    .asLastResort()
+                    .onlyAfter(FindingKind.BORROW_FLOOD),
+            Rule.of(PoolTooSmall::find)
+                    .unless(CANNOT_CONNECT, POOLER_QUEUE)
+                    .asLastResort()
+                    .unlessAfter(FindingKind.BORROW_FLOOD));
 
-    /** A queue is draining when so many fewer borrowers arrive than are served. */
-    private static final double DRAINING = 0.7;
+    /** The facts go back this far, so for this long they still show the traces of a cause that has ended. */
+    private static final long AFTERMATH = Nanos.seconds(Pressure.SPAN_SECONDS + 0.5);
 
     /**
      * The outcome for one pool.
      *
      * @param findings worst first
      * @param size the advice that goes with the cause
+     * @param recovering whether the cause has ended, and only its queue is left
      */
     public record Verdict(
             List<Finding> findings,
             @Nullable Finding cause,
-            @Nullable SizeAdvice size) {
-
-        public static final Verdict NONE = new Verdict(List.of(), null, null);
+            @Nullable SizeAdvice size,
+            boolean recovering) {
+        public static final Verdict NONE = new Verdict(List.of(), null, null, false);
     }
 
-    private Verdict whileQueueing = Verdict.NONE;
+    private final Backlog backlog = new Backlog();
+
+    /** The last verdict with a cause since borrowers began to queue. */
+    private Verdict proven = Verdict.NONE;
+
+    private long provenAt;
 
     public Verdict diagnose(PoolFacts c, Faults faults) {
-        if (c.isQueueing() && whileQueueing.cause() != null && isSubsiding(c)) {
-            // The innocent traffic that drains the queue afterwards did not cause it.
-            return whileQueueing;
-        }
-        List<Finding> findings = askRules(c, faults);
+        proven = c.isQueueing() ? proven : Verdict.NONE;
+        Finding earlier = proven.cause();
+        List<Finding> findings = askRules(c, earlier, faults);
         findings.sort(FindingBuilder.WORST_FIRST);
         boolean raised = c.assessment().risk().atLeast(Risk.ELEVATED);
-        Finding cause = findings.stream()
+        Finding found = findings.stream()
                 .filter(finding -> raised && explains(c, finding))
                 .findFirst()
                 .orElse(null);
-        if (cause == null && raised) {
-            faults.run("say what is undecided", () -> findings.add(0, Undecided.describe(c)));
+
+        boolean afterEarlier = earlier != null && c.pool().at() - provenAt < AFTERMATH;
+        boolean demand = found != null && question(found) == Question.DEMAND;
+        boolean trace = found != null && earlier != null && isTrace(c, found, earlier, afterEarlier);
+        backlog.observe(c, found != null && !demand && !trace);
+        boolean onlyBacklog = (found == null || demand) && backlog.explainsQueue(c);
+        if (earlier != null && (found == null || trace || onlyBacklog)) {
+            if (isDraining(c) || (demand && !afterEarlier)) {
+                return recovering(c, earlier, proven.size());
+            }
+            if (afterEarlier) {
+                return proven;
+            }
         }
-        Trouble trouble = cause != null ? FindingKind.of(cause).trouble() : raised ? Trouble.UNDECIDED : Trouble.NONE;
+        Finding cause = onlyBacklog ? null : found;
+        if (cause == null && raised) {
+            findings.remove(found);
+            faults.run(
+                    "say what is undecided",
+                    () -> findings.add(0, Undecided.describe(c, demand || (onlyBacklog && isDraining(c)))));
+        }
+        Trouble trouble = cause != null
+                ? FindingKind.of(cause).trouble()
+                : raised ? Trouble.UNDECIDED : c.assessment().throttle() ? Trouble.THROTTLE : Trouble.NONE;
         Optional<SizeAdvice> size =
-                faults.attempt("recommend a size", () -> c.sizer().apply(trouble), Optional.empty());
-        Verdict verdict = new Verdict(List.copyOf(findings), cause, size.orElse(null));
-        whileQueueing = c.isQueueing() ? verdict : Verdict.NONE;
+                faults.attempt("recommend a size", () -> c.sizer().advise(trouble), Optional.empty());
+        Verdict verdict = new Verdict(List.copyOf(findings), cause, size.orElse(null), false);
+        if (cause != null && c.isQueueing()) {
+            proven = verdict;
+            provenAt = c.pool().at();
+        }
         return verdict;
     }
 
     /** A rule that throws costs only its own finding, and the rules that stand on its having found nothing. */
-    private static List<Finding> askRules(PoolFacts c, Faults faults) {
+    private static List<Finding> askRules(PoolFacts c, @Nullable Finding earlier, Faults faults) {
         List<Finding> findings = new ArrayList<>();
         List<Rule> notCleared = new ArrayList<>();
         for (Rule rule : RULES) {
             boolean ruledOut = !Collections.disjoint(notCleared, rule.ruledOutBy())
+                    || !rule.after().test(Optional.ofNullable(earlier).map(FindingKind::of))
                     || (rule.lastResort()
                             && (faults.any() || findings.stream().anyMatch(finding -> explains(c, finding))));
             if (!ruledOut
@@ -103,20 +157,38 @@ public final class Diagnostician {
     private static boolean explains(PoolFacts c, Finding finding) {
         Double connections = finding.connections();
         // Connections that are missing are no share of those in use.
-        boolean missing =
-                FindingKind.SERVER_CONNECTIONS_EXHAUSTED.is(finding) || FindingKind.DATABASE_UNREACHABLE.is(finding);
         return finding.severity() != Severity.INFO
                 && connections != null
-                && (missing || !c.isShort() || c.significant(connections));
+                && (question(finding) == Question.SUPPLY || !c.isShort() || c.significant(connections));
     }
 
-    private static boolean isSubsiding(PoolFacts c) {
+    private static Question question(Finding cause) {
+        return FindingKind.of(cause).question();
+    }
+
+    /** Holds and demand are judged by averages, in which an incident lingers. They name no new cause while its queue goes down. */
+    private static boolean isTrace(PoolFacts c, Finding found, Finding earlier, boolean afterEarlier) {
+        return (afterEarlier && question(found).compareTo(question(earlier)) > 0)
+                || (question(found).compareTo(Question.HOLDS) >= 0
+                        && !found.id().equals(earlier.id())
+                        && isDraining(c));
+    }
+
+    private static boolean isDraining(PoolFacts c) {
         Pressure pressure = c.pool().pressure();
-        Period latest = c.pool().latest();
-        boolean over = pressure.waiting() == 0
-                && latest.peakWaiting() == 0
-                && pressure.secondsSinceFailure() > 1
-                && !pressure.cannotFill();
-        return over || latest.attempts() < DRAINING * latest.usage().borrows();
+        boolean empty = pressure.waiting() == 0 && pressure.secondsSinceFailure() > 1 && !pressure.cannotFill();
+        return empty || (c.pool().latest().queueShrank() && pressure.secondsSinceReturn() < 1);
+    }
+
+    private static Verdict recovering(PoolFacts c, Finding cause, @Nullable SizeAdvice size) {
+        int waiting = c.pool().pressure().waiting();
+        Finding finding = FindingBuilder.reworded(
+                cause,
+                "Pool '" + c.name() + "' is recovering from " + cause.id()
+                        + (cause.culprit() == null ? "" : " at " + cause.culprit())
+                        + (waiting == 0
+                                ? ", and nobody is waiting now."
+                                : "; the " + waiting + " who are still waiting are its backlog."));
+        return new Verdict(List.of(finding), finding, size, true);
     }
 }

@@ -3,58 +3,129 @@ package io.github.poolguard.internal.diagnosis.cause;
 import io.github.poolguard.Finding;
 import io.github.poolguard.Severity;
 import io.github.poolguard.internal.diagnosis.Application;
+import io.github.poolguard.internal.diagnosis.FindingBuilder;
 import io.github.poolguard.internal.diagnosis.FindingKind;
+import io.github.poolguard.internal.diagnosis.OpenInViewOn;
 import io.github.poolguard.internal.diagnosis.PoolFacts;
+import io.github.poolguard.internal.snapshot.Awaited;
 import io.github.poolguard.internal.snapshot.Nesting;
-import io.github.poolguard.internal.snapshot.SiteUsage;
+import io.github.poolguard.internal.snapshot.OpenHold;
+import io.github.poolguard.internal.stack.Borrow;
+import io.github.poolguard.internal.stack.Manner;
 import io.github.poolguard.internal.stack.Site;
+import io.github.poolguard.internal.support.Ranking;
+import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 
 /** A request or task borrows while it holds a connection of the same pool, so enough of them at once deadlock it. */
 final class NestedAcquisition {
 
+    /** What to do, for the end of the summary and in full. */
+    private record Remedy(String brief, String advice) {}
+
     private NestedAcquisition() {}
 
+    private static boolean isPart(OpenHold hold) {
+        return hold.awaits() != null && !CrossThreadDeadlock.isPart(hold);
+    }
+
+    private static boolean nests(OpenHold hold) {
+        return hold.awaits() != null && hold.awaits().link() == Awaited.Link.SAME_THREAD;
+    }
+
     static Optional<Finding> find(PoolFacts c) {
-        Nesting nesting = c.pool().nesting();
-        if (nesting == null) {
+        Nesting seen = c.pool().nesting();
+        if (seen == null) {
             return Optional.empty();
         }
-        double connections = c.connections(c.recent().usage().nested());
+        double connections = Math.min(
+                c.size(),
+                c.connections(c.recent().usage().nested())
+                        + c.pool().holders().stream()
+                                .filter(hold -> isPart(hold) && !nests(hold))
+                                .count()
+                        + Sessions.lockedBehind(c, NestedAcquisition::isPart));
         boolean cause = c.isShort() && c.significant(connections);
-        Optional<SiteUsage> worst =
-                SiteShare.of(c, site -> site.usage().nested()).map(SiteShare::worst);
-        Site outer = worst.map(SiteUsage::site)
-                .filter(site -> site.culprit() != null)
-                .orElse(nesting.outer());
-        String work = worst.map(SiteUsage::work).orElse(nesting.work());
+        Nesting nesting = present(c, seen);
+        Borrow outer = nesting.outer();
+        Borrow inner = nesting.inner();
+        Borrow culprit = inner.site().culprit() == null ? outer : inner;
         int held = nesting.depth() - 1;
         int deadlockAt = (int) Math.ceil((double) c.pool().capacity() / held);
         Integer workers = c.application().workers();
         Long safeSize = workers == null || workers == Application.UNBOUNDED ? null : (long) workers * held + 1;
-        String nests =
-                nesting.inner().place(work) + " borrows a second connection while " + outer.place(work) + " holds one";
-        return Optional.of(c.finding(FindingKind.NESTED_ACQUISITION, cause ? c.severityByLoad() : Severity.INFO)
+        String nests = inner.describe(nesting.work()) + " borrows a second connection while "
+                + outer.site().place(nesting.work()) + " holds one";
+        FindingBuilder finding = c.finding(FindingKind.NESTED_ACQUISITION, cause ? c.severityByLoad() : Severity.INFO)
                 .accountsFor(connections)
-                .culprit(nesting.inner().culprit() == null ? outer : nesting.inner(), work, c.pool())
-                .evidence("outerBorrow", outer.culprit())
-                .evidence("innerBorrow", nesting.inner().culprit())
+                .culprit(culprit.site(), culprit.place(), nesting.work(), c.pool())
+                .evidence("outerBorrow", outer.site().culprit())
+                .evidence("innerBorrow", inner.site().culprit())
+                .evidence("library", inner.manner().library())
                 .evidence("depth", nesting.depth())
                 .evidence("waitersThatHoldAConnection", c.pool().nestedWaiters())
                 .evidence("deadlockAtConcurrency", deadlockAt)
                 .evidence("requestThreads", safeSize == null ? null : workers)
-                .evidence("deadlockFreeSize", safeSize)
-                .say(
-                        cause
-                                ? c.partOfPool(connections) + " are idle because " + nests
-                                        + "; make them share one connection."
-                                : "In pool '" + c.name() + "', " + nests + ", which would deadlock with " + deadlockAt
-                                        + " such callers at once.",
-                        (c.application().openInView() && outer.requestEntityManager()
-                                        ? "Turn open-in-view off if the first borrow's transaction has ended by then. Otherwise run"
-                                        : "Run")
-                                + " the inner work in the outer transaction (no REQUIRES_NEW, no getConnection() of its own), or after it has ended, or on a pool of its own."
-                                + " A pool cannot deadlock from threads x " + held + " + 1 connections up"
-                                + (safeSize == null ? "." : ", which is " + safeSize + " for your request threads.")));
+                .evidence("deadlockFreeSize", safeSize);
+        String problem = cause
+                ? c.partOfPool(connections) + " are idle because " + nests
+                : "In pool '" + c.name() + "', " + nests + ", which would deadlock with " + deadlockAt
+                        + " such callers at once";
+        if (!inner.manner().afterCommit() && isKeptByOpenInView(c, outer.site())) {
+            return Optional.of(OpenInViewOn.turnOff(
+                    finding, problem + "; the first is only kept by open-in-view, so turn that off."));
+        }
+        Remedy remedy = remedy(inner.manner());
+        return Optional.of(finding.say(problem + "; " + remedy.brief() + ".", remedy.advice()));
+    }
+
+    /** The pair that most holders are in now, or else the last that was seen. */
+    private static Nesting present(PoolFacts c, Nesting seen) {
+        List<OpenHold> nesting = c.pool().holders().stream()
+                .filter(hold -> nests(hold) && hold.site().culprit() != null)
+                .toList();
+        if (nesting.isEmpty()) {
+            return seen;
+        }
+        OpenHold outer = Ranking.typical(nesting, OpenHold::site);
+        Borrow inner = Objects.requireNonNull(outer.awaits()).borrow();
+        return new Nesting(
+                seen.depth(), outer.work(), outer.borrow(), inner.equals(Borrow.UNKNOWN) ? seen.inner() : inner);
+    }
+
+    private static boolean isKeptByOpenInView(PoolFacts c, Site outer) {
+        return c.application().openInView()
+                && outer.requestEntityManager()
+                && c.recent()
+                        .usageOf(outer)
+                        .filter(usage -> usage.noTransaction() > 2 * usage.inTransaction())
+                        .isPresent();
+    }
+
+    private static Remedy remedy(Manner inner) {
+        if (inner.afterCommit()) {
+            return new Remedy(
+                    "it runs after the commit but before the first is returned, so make it asynchronous",
+                    "Spring returns a transaction's connection only after its after-commit listeners have run. Make the listener @Async, or call it after the transactional method has returned.");
+        }
+        if (inner.way() == Manner.Way.ID_GENERATOR) {
+            return new Remedy(
+                    "use a sequence or an identity column",
+                    "A generator that keeps its values in a table works in a transaction of its own. Use GenerationType.SEQUENCE where the server has sequences, and otherwise IDENTITY or UUID.");
+        }
+        if (inner.library() != null) {
+            return new Remedy(
+                    "give " + inner.library() + " a pool of its own",
+                    "It works in a transaction of its own on purpose, so do not make it share yours. Give it a small DataSource of its own, or call it after the transaction has ended.");
+        }
+        if (inner.way() == Manner.Way.NEW_TRANSACTION) {
+            return new Remedy(
+                    "make them share one connection",
+                    "REQUIRES_NEW takes a second connection. Let the inner work join the outer transaction. If it must commit by itself, run it before or after the outer one, or on a pool of its own.");
+        }
+        return new Remedy(
+                "make them share one connection",
+                "Pass the first connection on, or use JdbcTemplate or DataSourceUtils.getConnection() inside one transaction. Or close the first, with its stream or result set, before the second is borrowed.");
     }
 }

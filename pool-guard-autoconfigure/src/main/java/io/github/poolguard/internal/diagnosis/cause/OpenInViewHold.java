@@ -6,6 +6,7 @@ import io.github.poolguard.internal.diagnosis.OpenInViewOn;
 import io.github.poolguard.internal.diagnosis.PoolFacts;
 import io.github.poolguard.internal.snapshot.SiteUsage;
 import io.github.poolguard.internal.stack.Activity;
+import io.github.poolguard.internal.stack.Place;
 import java.util.Optional;
 
 /** A request's EntityManager keeps its connection after the transaction has ended. */
@@ -18,7 +19,7 @@ final class OpenInViewHold {
         Activity activity = site.topActivity();
         boolean applies = c.application().openInView()
                 && site.site().requestEntityManager()
-                && SiteShare.mostlyOtherWork(site)
+                && WorkWhileHolding.appliesTo(c, site)
                 && (activity == null || !activity.afterCommit());
         return applies ? Math.min(site.usage().noTransaction(), site.usage().otherWork()) : 0;
     }
@@ -27,10 +28,13 @@ final class OpenInViewHold {
         return SiteShare.of(c, site -> seconds(c, site))
                 .filter(share -> c.worthTelling(share.connections()))
                 .map(share -> OpenInViewOn.turnOff(
-                        share.withActivity(share.finding(c, FindingKind.OPEN_IN_VIEW_HOLD))
+                        share.withActivity(share.finding(
+                                        c,
+                                        FindingKind.OPEN_IN_VIEW_HOLD,
+                                        share.worst().borrow().place()))
                                 .evidence("connectionsFreedByTurningItOff", share.connections()),
                         c.partOfPool(share.connections()) + " are kept by open-in-view after "
-                                + share.worst().place()
+                                + share.worst().describe(Place.NOWHERE)
                                 + " has finished with them; set spring.jpa.open-in-view=false."));
     }
 }

@@ -15,26 +15,64 @@ import java.util.Optional;
 /** Ordinary database work, and more of it than the pool can carry. Asked only when no other cause applies. */
 final class PoolTooSmall {
 
+    /** Nearly any server has cores for so many computing statements. */
+    private static final int FEW_CORES = 4;
+
+    // Ordinary holds vary by less, also as the sampler sees them.
+    private static final double OVERDUE_HOLDS = 3;
+    private static final double OVERDUE_SECONDS = 0.3;
+
     private PoolTooSmall() {}
+
+    /** Whether more connections might only share the server's cores: there is no calm past to show that they keep their speed. */
+    static boolean mayLackCores(PoolFacts c) {
+        return SlowDatabase.isComputing(c)
+                && Sessions.of(c).orElseThrow().onCpu() > FEW_CORES
+                && SiteShare.of(c, SiteShare::databaseSeconds)
+                        .flatMap(share -> SlowDatabase.baseline(c, share.worst().site()))
+                        .isEmpty();
+    }
 
     static Optional<Finding> find(PoolFacts c) {
         Usage usage = c.recent().usage();
         Gauges gauges = c.pool().gauges();
         boolean couldGrow =
                 gauges.total() < gauges.maximum() && c.pool().pressure().waiting() > 0;
-        if (!c.isShort() || couldGrow || c.significant(c.connections(usage.abandoned()))) {
+        // Connections must be coming back, to borrowers who are still arriving.
+        boolean flowing = c.pool().pressure().stalledSeconds() < Backlog.STALL_SECONDS
+                && !c.significant(overdue(c))
+                && (c.pool().pressure().waitingShare() > 0
+                        || 2 * c.connections(usage.working()) > c.pool().capacity())
+                && !(c.recent().queueShrank() && c.pool().latest().queueShrank());
+
+        if (!c.isShort()
+                || couldGrow
+                || !flowing
+                || Sessions.missCalls(c)
+                || BorrowFlood.mayBeOneBatch(c)
+                || c.significant(c.connections(usage.abandoned()))
+                || mayLackCores(c)
+                || SlowDatabase.suspects(c).isPresent()) {
             return Optional.empty();
         }
-        return SiteShare.of(c, SiteShare::databaseSeconds)
-                .filter(share -> share.connections() > 0.5 * c.connections(usage.working()))
+        return SiteShare.ofDatabaseWork(c)
                 .filter(share -> Sessions.of(c).isPresent()
                         || !c.server().readable()
                         || (!c.server().proxied()
                                 && SlowDatabase.baseline(c, share.worst().site())
                                         .isPresent()))
                 .flatMap(share -> c.sizer()
-                        .apply(FindingKind.POOL_TOO_SMALL.trouble())
+                        .advise(FindingKind.POOL_TOO_SMALL.trouble())
                         .map(advice -> describe(c, share, advice)));
+    }
+
+    /** The calls that have gone unanswered for far longer than a whole hold takes. */
+    private static double overdue(PoolFacts c) {
+        Usage usage = c.recent().usage();
+        double usual = usage.working() / Math.max(1, usage.borrows());
+        return (double) c.pool().holders().stream()
+                .filter(hold -> hold.inDriver() && hold.unchangedSeconds() > OVERDUE_SECONDS + OVERDUE_HOLDS * usual)
+                .count();
     }
 
     private static Finding describe(PoolFacts c, SiteShare share, SizeAdvice advice) {
@@ -43,7 +81,8 @@ final class PoolTooSmall {
         int needed = Math.max(sizing.presentSize(), advice.recommendedSize());
         int advised = advice.recommendedSize();
         Integer fits = sizing.largestSizeThatFits();
-        FindingBuilder finding = share.finding(c, FindingKind.POOL_TOO_SMALL)
+        FindingBuilder finding = share.finding(
+                        c, FindingKind.POOL_TOO_SMALL, share.worst().statementPlace())
                 .evidence("demand", traffic.demand())
                 .evidence("demandIsLowerBound", traffic.capped())
                 .evidence("attemptsPerSecond", c.recent().perSecond(c.recent().attempts()))
@@ -56,11 +95,13 @@ final class PoolTooSmall {
             return finding.poolSetting(HikariSettings.MAXIMUM_POOL_SIZE, advised)
                     .say(
                             problem + "; raise it to " + advised + ".",
-                            fits == null
-                                    ? "Raise the size, after checking that size x replicas fits the server: the budget is not known."
-                                    : advised < needed
+                            advice.budgetKnown()
+                                    ? advised < needed
                                             ? "This is the largest size that fits the connection budget."
-                                            : "This size fits the connection budget.");
+                                            : "This size fits the connection budget."
+                                    : fits == null
+                                            ? "Raise the size, after checking that size x replicas fits the server: its limit is not known."
+                                            : "The server has room for this size on one replica. Check that size x replicas fits too: set poolguard.budget.replicas.");
         }
         if (fits != null && fits <= c.size()) {
             return finding.largerPool("would help, but the budget has no room")

@@ -14,9 +14,6 @@ final class PoolerQueueing {
     /** Some queueing is what a pooler is for. */
     private static final double LASTING_WAIT = 0.05;
 
-    /** Quicker statements spend much of their time on the network, where the server does not see them either. */
-    private static final double SLOW_ENOUGH_TO_TELL = 0.005;
-
     /** A smaller gap between the statements sent and those running can be the chance of a few looks. */
     private static final double MISSING_SHARE = 0.3;
 
@@ -50,11 +47,12 @@ final class PoolerQueueing {
         }
         // Without the console: statements that the driver has sent and the server is not running are in between.
         boolean slowEnoughToTell = c.recent().usage().database()
-                > SLOW_ENOUGH_TO_TELL * c.recent().usage().statements();
+                > SlowDatabase.SLOW_ENOUGH_TO_SEE * c.recent().usage().statements();
+        // The probe has come through the same queue, so calls from before it are not in there.
         return Sessions.of(c)
                 .map(sessions -> inDatabase
-                        - (double) sessions.running().size()
-                                / sessions.contention().looks())
+                        - sessions.meanRunning()
+                        - sessions.unseenCalls(c, 0).size())
                 .filter(between -> slowEnoughToTell && between >= MISSING_SHARE * inDatabase && c.significant(between))
                 .map(
                         between -> describe(
@@ -73,7 +71,7 @@ final class PoolerQueueing {
                 .accountsFor(connections);
         SiteShare.of(c, site -> site.usage().held())
                 .map(SiteShare::worst)
-                .ifPresent(worst -> finding.culprit(worst.site(), worst.work(), c.pool()));
+                .ifPresent(worst -> finding.culprit(worst.site(), worst.statementPlace(), worst.work(), c.pool()));
         return finding;
     }
 

@@ -6,6 +6,7 @@ import io.github.poolguard.internal.diagnosis.PoolFacts;
 import io.github.poolguard.internal.snapshot.SiteUsage;
 import io.github.poolguard.internal.snapshot.Usage;
 import io.github.poolguard.internal.stack.Activity;
+import io.github.poolguard.internal.stack.Place;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -45,32 +46,55 @@ record SiteShare(double connections, SiteUsage worst, List<String> otherSites) {
         return Optional.of(new SiteShare(
                 c.connections(total),
                 known.isEmpty() ? sites.get(0) : known.get(0),
-                known.stream().skip(1).limit(OTHER_SITES).map(SiteUsage::place).toList()));
+                known.stream()
+                        .skip(1)
+                        .limit(OTHER_SITES)
+                        .map(site -> site.site().place(site.work()))
+                        .toList()));
     }
 
     /**
      * A site's time with the database. That includes the use of an unwrapped driver connection, which only sampling sees,
-     * and the gaps in a long run of quick statements, which go on building and mapping them.
+     * and the time that goes on building statements and mapping their rows.
      */
     static double databaseSeconds(SiteUsage site) {
+        Activity.Kind doing = doing(site);
+        boolean forTheDatabase = isChatty(site)
+                || doing == Activity.Kind.DATABASE
+                || doing == Activity.Kind.MAPPING
+                || doing == Activity.Kind.LOADING;
+        return site.usage().database() + (forTheDatabase ? site.usage().otherWork() : 0);
+    }
+
+    /** The sites' time with the database, if that is what most of the held time goes on. */
+    static Optional<SiteShare> ofDatabaseWork(PoolFacts c) {
+        return of(c, SiteShare::databaseSeconds)
+                .filter(share -> share.connections()
+                        > 0.5 * c.connections(c.recent().usage().working()));
+    }
+
+    static boolean isChatty(SiteUsage site) {
         Usage usage = site.usage();
-        Activity activity = site.topActivity();
-        Activity.Kind doing = activity == null ? Activity.Kind.COMPUTING : activity.kind();
-        boolean chatty = doing == Activity.Kind.COMPUTING
+        return doing(site).needsCpu()
                 && usage.statements() >= SlowDatabase.MANY_STATEMENTS * Math.max(1, usage.borrows())
                 && usage.otherWork() < QUICK_GAP * usage.statements();
-        return usage.database() + (chatty || doing == Activity.Kind.DATABASE ? usage.otherWork() : 0);
+    }
+
+    static Activity.Kind doing(SiteUsage site) {
+        Activity activity = site.topActivity();
+        return activity == null ? Activity.Kind.COMPUTING : activity.kind();
     }
 
     static boolean mostlyOtherWork(SiteUsage site) {
         return site.usage().otherWork() > databaseSeconds(site);
     }
 
-    FindingBuilder finding(PoolFacts c, FindingKind kind) {
+    FindingBuilder finding(PoolFacts c, FindingKind kind, Place place) {
         Usage usage = worst.usage();
         return c.finding(kind, c.severityByLoad())
                 .accountsFor(connections)
-                .culprit(worst.site(), worst.work(), c.pool())
+                .culprit(worst.site(), place, worst.work(), c.pool())
+                .evidence("library", worst.borrow().manner().library())
                 .evidence("meanHoldMillis", usage.meanHoldMillis())
                 .evidence("shareInDatabase", usage.database() / usage.held())
                 .evidence("statement", worst.topStatement())

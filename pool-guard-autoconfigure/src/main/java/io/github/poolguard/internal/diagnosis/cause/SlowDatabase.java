@@ -5,12 +5,17 @@ import io.github.poolguard.internal.database.ServerReading;
 import io.github.poolguard.internal.diagnosis.FindingBuilder;
 import io.github.poolguard.internal.diagnosis.FindingKind;
 import io.github.poolguard.internal.diagnosis.PoolFacts;
+import io.github.poolguard.internal.snapshot.Pressure;
 import io.github.poolguard.internal.snapshot.SiteUsage;
 import io.github.poolguard.internal.snapshot.Usage;
+import io.github.poolguard.internal.snapshot.Waiters;
+import io.github.poolguard.internal.stack.Activity;
+import io.github.poolguard.internal.stack.Place;
 import io.github.poolguard.internal.stack.Site;
 import io.github.poolguard.internal.support.Words;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Borrowers spend too long in the database: on slower statements, or on more of them. */
@@ -37,11 +42,22 @@ final class SlowDatabase {
     /** Below this many seconds a borrow, growth is noise in the network. */
     private static final double NEGLIGIBLE = 0.0005;
 
+    /** A job's own statements may take this long. Its flood is the cause if there is no past to say otherwise. */
+    private static final double SLOW_FOR_A_JOB = 1;
+
+    /** Quicker statements spend much of their time on the network, where the server does not see them either. */
+    static final double SLOW_ENOUGH_TO_SEE = 0.005;
+
+    /** With less of the time on the server, the statements are not what is slow. */
+    private static final double ON_SERVER = 0.25;
+
     private enum Kind {
         NOT_SLOW,
         SLOWER_STATEMENTS,
         MORE_STATEMENTS,
-        CPU_BOUND
+        MORE_ROWS,
+        CPU_BOUND,
+        ON_THE_WAY
     }
 
     private SlowDatabase() {}
@@ -59,19 +75,62 @@ final class SlowDatabase {
         if (locked != null && locked.isEmpty()) {
             return Optional.empty();
         }
-        double onCpu = sessions.map(Sessions::onCpu).orElse(0.0);
-        boolean cpuBound = onCpu >= 2 && onCpu >= 0.5 * inDatabase;
+
+        if (Sessions.missCalls(c)) {
+            return Optional.empty();
+        }
+        boolean cpuBound = isComputing(c);
+        return slowSites(
+                        c,
+                        site -> locked == null
+                                || !(locked.contains(site.site()) || site.site().culprit() == null))
+                .flatMap(share -> confirmed(c, share, kind(c, share.worst(), cpuBound))
+                        .map(kind -> describe(
+                                c, share, kind, sessions.map(Sessions::onCpu).orElse(null))));
+    }
+
+    /** The sites whose time with the database is not ordinary, whatever the reason turns out to be. */
+    static Optional<SiteShare> suspects(PoolFacts c) {
+        return slowSites(c, any -> true);
+    }
+
+    private static Optional<SiteShare> slowSites(PoolFacts c, Predicate<SiteUsage> considered) {
+        boolean cpuBound = isComputing(c);
         return SiteShare.of(
                         c,
-                        site -> kind(c, site, cpuBound) == Kind.NOT_SLOW
-                                        || (locked != null
-                                                && (locked.contains(site.site())
-                                                        || site.site().culprit() == null))
-                                ? 0
-                                : SiteShare.databaseSeconds(site))
-                .filter(share -> c.significant(share.connections()))
-                .map(share ->
-                        describe(c, share, kind(c, share.worst(), cpuBound), sessions.isPresent() ? onCpu : null));
+                        site -> considered.test(site) && kind(c, site, cpuBound) != Kind.NOT_SLOW
+                                ? SiteShare.databaseSeconds(site)
+                                : 0)
+                .filter(share -> c.significant(share.connections()));
+    }
+
+    /** Whether most of the pool's statements are on the server's CPU, which may or may not have cores to spare. */
+    static boolean isComputing(PoolFacts c) {
+        double onCpu = Sessions.of(c).map(Sessions::onCpu).orElse(0.0);
+        return onCpu >= 2 && onCpu >= 0.5 * c.connections(c.recent().usage().database());
+    }
+
+    /** Statements are slow only if the server shows them running. */
+    private static Optional<Kind> confirmed(PoolFacts c, SiteShare share, Kind kind) {
+        Usage usage = share.worst().usage();
+        if (kind != Kind.MORE_STATEMENTS
+                && SiteShare.doing(share.worst()).needsCpu()
+                && usage.otherWork() > usage.database()) {
+            return Optional.of(Kind.MORE_ROWS).filter(any -> SiteShare.doing(share.worst()) == Activity.Kind.MAPPING);
+        }
+        boolean elsewhere = kind == Kind.SLOWER_STATEMENTS
+                && usage.database() > SLOW_ENOUGH_TO_SEE * usage.statements()
+                && Sessions.of(c)
+                        .filter(seen -> seen.areAllVisible(c)
+                                && seen.meanRunning() < ON_SERVER * c.connections(usage.database()))
+                        .isPresent();
+        if (!elsewhere) {
+            return Optional.of(kind);
+        }
+        // Until calls are seen to end, they may never.
+        return Optional.of(Kind.ON_THE_WAY)
+                .filter(any -> c.connections(usage.borrows()) * Pressure.SPAN_SECONDS >= c.size()
+                        && c.pool().pressure().secondsSinceReturn() < 1);
     }
 
     static Optional<Usage> baseline(PoolFacts c, Site site) {
@@ -87,10 +146,18 @@ final class SlowDatabase {
         double perBorrow =
                 SiteShare.databaseSeconds(site) / Math.max(1, site.usage().borrows());
         double statements = statementsPerBorrow(site.usage());
+        Optional<Waiters> flood =
+                BorrowFlood.flooding(c).filter(unit -> unit.work().equals(site.work()));
         Usage calm = baseline(c, site.site()).orElse(null);
         if (calm != null) {
             double growth = perBorrow / Math.max(databasePerBorrow(calm), NEGLIGIBLE);
             double moreStatements = statements / statementsPerBorrow(calm);
+            double moreOften =
+                    c.connections(site.usage().borrows()) / c.pool().baseline().perSecond(calm.borrows());
+            // A flood crowds the server, and so slows its own statements.
+            if (flood.isPresent() && moreOften > growth) {
+                return Kind.NOT_SLOW;
+            }
             if (growth >= GROWN) {
                 return moreStatements * moreStatements > growth ? Kind.MORE_STATEMENTS : Kind.SLOWER_STATEMENTS;
             }
@@ -99,13 +166,22 @@ final class SlowDatabase {
         if (statements >= MANY_STATEMENTS) {
             return Kind.MORE_STATEMENTS;
         }
+        if (flood.filter(unit -> !unit.servesCallers()
+                        && perBorrow < (BorrowFlood.isLongQueue(c, unit) ? SLOW_FOR_A_JOB : SLOW_STATEMENT))
+                .isPresent()) {
+            return Kind.NOT_SLOW;
+        }
         Usage usual = c.pool().baseline().usage();
         boolean slowNewcomer = usual.borrows() >= BASELINE_BORROWS
                 && perBorrow >= Math.max(SLOW_NEWCOMER, FAR_ABOVE_USUAL * databasePerBorrow(usual));
         if (slowNewcomer || perBorrow / statements >= SLOW_STATEMENT) {
             return Kind.SLOWER_STATEMENTS;
         }
-        return cpuBound ? Kind.CPU_BOUND : Kind.NOT_SLOW;
+        return cpuBound && slowsInACrowd(c) ? Kind.CPU_BOUND : Kind.NOT_SLOW;
+    }
+
+    private static boolean slowsInACrowd(PoolFacts c) {
+        return c.sizer().holdsGrowWithConcurrency();
     }
 
     private static double databasePerBorrow(Usage usage) {
@@ -120,8 +196,18 @@ final class SlowDatabase {
         Usage now = share.worst().usage();
         Usage calm = baseline(c, share.worst().site()).orElse(null);
         ServerReading reading = c.server().reading();
-        FindingBuilder finding = share.finding(c, FindingKind.SLOW_DATABASE)
-                .evidence("kind", kind == Kind.MORE_STATEMENTS ? "more statements per borrow" : "slower statements")
+        Place place = kind == Kind.MORE_ROWS
+                ? share.worst().activityPlace()
+                : share.worst().statementPlace();
+        FindingBuilder finding = share.finding(c, FindingKind.SLOW_DATABASE, place)
+                .evidence(
+                        "kind",
+                        switch (kind) {
+                            case MORE_STATEMENTS -> "more statements per borrow";
+                            case MORE_ROWS -> "mapping rows";
+                            case ON_THE_WAY -> "outside the server";
+                            default -> "slower statements";
+                        })
                 .evidence("databaseMillisPerBorrow", 1000 * databasePerBorrow(now))
                 .evidence("calmDatabaseMillisPerBorrow", calm == null ? null : 1000 * databasePerBorrow(calm))
                 .evidence("statementsPerBorrow", statementsPerBorrow(now))
@@ -130,15 +216,24 @@ final class SlowDatabase {
                 .evidence("lockWaits", onCpu == null ? "unknown: this kind of database cannot be read" : "none of note")
                 .evidence("pgStatStatements", reading == null ? null : reading.topStatements());
         String where = c.partOfPool(share.connections()) + " are busy with ";
-        String site = share.worst().place();
+        String site = share.worst().describe(place);
         String before = calm == null ? "" : ", up from " + Words.duration(databasePerBorrow(calm));
-        String time = " (" + Words.duration(databasePerBorrow(now)) + " a borrow" + before + ")";
+        String time = " (" + timePerBorrow(c, share.worst()) + before + ")";
         return switch (kind) {
             case MORE_STATEMENTS ->
                 finding.say(
                         where + "about " + Math.round(statementsPerBorrow(now)) + " statements for each borrow from "
                                 + site + time + "; fetch the rows in one query.",
                         "This is the N+1 pattern. Use a join fetch, an entity graph, batch fetching or a JDBC batch instead of a statement for each row.");
+            case MORE_ROWS ->
+                finding.say(
+                        where + "turning rows into objects and back for " + site + "; fetch fewer rows.",
+                        "Most of this time is in the application's own persistence library. Page or filter the query, select a projection instead of entities, or keep fewer entities in one session.");
+            case ON_THE_WAY ->
+                finding.say(
+                        where + "calls from " + site + time + " that the server is idle for; look at the network to "
+                                + c.address().server() + ".",
+                        "The server runs these statements quickly, so EXPLAIN will show nothing. Look for latency or packet loss on the way, a slow proxy, or very large results.");
             case CPU_BOUND ->
                 finding.say(
                         where + "statements from " + site + " that are computing on the server" + time
@@ -147,9 +242,23 @@ final class SlowDatabase {
             default ->
                 finding.say(
                         where + "slow statements from " + site + time
-                                + (onCpu == null ? ", or with lock waits, which cannot be seen here" : "")
+                                + (onCpu == null
+                                        ? ", or with lock waits or dead sockets, which cannot be told apart here"
+                                        : "")
                                 + "; speed up the statement.",
                         "Run EXPLAIN on the statement, and look for a missing index, a changed plan or an overloaded server. A statement timeout limits the damage meanwhile.");
         };
+    }
+
+    /** Holds that outlast the span give no mean, so for them the longest of the last minute is told. */
+    private static String timePerBorrow(PoolFacts c, SiteUsage site) {
+        double longest = c.pool().sites().sites().stream()
+                .filter(each -> each.site().equals(site.site()))
+                .mapToDouble(SiteUsage::longestSeconds)
+                .max()
+                .orElse(0);
+        return site.longestSeconds() >= 1
+                ? "up to " + Words.duration(longest) + " a borrow so far"
+                : Words.duration(databasePerBorrow(site.usage())) + " a borrow";
     }
 }

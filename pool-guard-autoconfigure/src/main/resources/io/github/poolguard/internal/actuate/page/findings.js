@@ -1,7 +1,7 @@
 // The verdict, the other findings and past incidents.
 function fixOf(fix) {
   const [advice, ...properties] = fix.split('\n');
-  return properties.length ? [el('p', advice.replace(/^# /, '')), el('pre', properties.join('\n'))] : advice;
+  return properties.length ? [el('p', advice.replace(/^(#|--) /, '')), el('pre', properties.join('\n'))] : advice;
 }
 
 function detailsOf(finding) {
@@ -10,7 +10,8 @@ function detailsOf(finding) {
   const evidence = Object.entries(finding.evidence).map(([name, item]) => [words(name), value(item)]);
   const atFault = ['slow-database', 'lock-contention'].includes(finding.id);
   return [
-    facts([['Culprit', finding.culprit && el('code.culprit', finding.culprit)], ['Route or job', code(finding.work)],
+    facts([['Culprit', finding.culprit && el('code.culprit', finding.culprit)],
+      ['Path', finding.path?.map(frame => el('div', code(frame)))], ['Route or job', code(finding.work)],
       ['Trace', code(finding.traceId)], ['Statement', atFault && code(finding.evidence.statement)],
       ['A larger pool', finding.largerPool], ['Fix', fixOf(finding.fix)]]),
     evidence.length > 0 && fold(`evidence ${finding.id} ${finding.pool} ${finding.server}`, 'Evidence', facts(evidence)),

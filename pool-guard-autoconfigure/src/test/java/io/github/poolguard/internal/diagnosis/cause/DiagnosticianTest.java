@@ -12,7 +12,7 @@ import io.github.poolguard.internal.diagnosis.PoolOversized;
 import io.github.poolguard.internal.probe.ServerView;
 import io.github.poolguard.internal.sizing.Traces;
 import io.github.poolguard.internal.snapshot.HoldState;
-import io.github.poolguard.internal.snapshot.SiteUsage;
+import io.github.poolguard.internal.snapshot.JvmLoad;
 import io.github.poolguard.internal.snapshot.Usage;
 import io.github.poolguard.internal.stack.Site;
 import java.io.IOException;
@@ -57,8 +57,7 @@ class DiagnosticianTest {
 
     @Test
     void manyQuickStatementsAreNPlusOneEvenIfMappingThemTakesLonger() {
-        given.sites.add(
-                new SiteUsage(Given.site("A"), null, new Usage(50, 50_000, 10, 3, 7, 0, 0, 0), Map.of(), Map.of()));
+        given.sites.add(Given.usage(Given.site("A"), null, new Usage(50, 50_000, 10, 3, 7, 0, 0, 0)));
         expect("slow-database", "A");
         assertThat(given.verdict().cause().evidence()).containsEntry("kind", "more statements per borrow");
     }
@@ -70,9 +69,18 @@ class DiagnosticianTest {
     }
 
     @Test
-    void aServerThatIsComputingIsNotGivenMoreConnections() {
+    void aServerIsShortOfCoresOnlyIfStatementsSlowDownInACrowd() {
         given.now("A", 400, 25, 0).onCpu = 9;
+        assertThat(given.verdict().cause()).isNull();
+        assertThat(given.verdict().findings().get(0).summary()).contains("cores to spare", "Ruled out: a starved JVM");
+        given.holdsGrow = true;
         expect("slow-database", "A");
+    }
+
+    @Test
+    void aServerWithCoresToSpareIsGivenMoreConnections() {
+        given.now("A", 400, 25, 0).before("A", 40, 24).onCpu = 9;
+        expect("pool-too-small", "A");
     }
 
     @Test
@@ -132,8 +140,10 @@ class DiagnosticianTest {
                 sound.pool(),
                 sound.assessment(),
                 sound.server(),
+                sound.jvm(),
                 null,
                 null,
+                Map.of(),
                 Map.of(),
                 sound.sizer());
         Faults faults = new Faults(fault -> {});
@@ -185,10 +195,37 @@ class DiagnosticianTest {
 
     @Test
     void aFindingWithNoStackNamesTheUnitOfWork() {
-        given.sites.add(
-                new SiteUsage(Site.UNKNOWN, "POST /pay", new Usage(10, 10, 10, 1, 9, 0, 0, 0), Map.of(), Map.of()));
+        given.sites.add(Given.usage(Site.UNKNOWN, "POST /pay", new Usage(10, 10, 10, 1, 9, 0, 0, 0)));
 
         assertThat(given.verdict().cause().work()).isEqualTo("POST /pay");
         assertThat(given.verdict().cause().summary()).contains("held by code in POST /pay");
+    }
+
+    @Test
+    void whatLingersInTheAveragesIsNoNewCauseOnceTheQueueHasGone() {
+        Diagnostician diagnostician = new Diagnostician();
+        given.now("A", 20, 500, 0).lockWaits = 9;
+        given.verdict(diagnostician);
+        given.lockWaits = 0;
+        given.waiting = 0;
+        given.sinceFailure = 4;
+        given.at += 5 * Given.SECOND;
+
+        assertThat(given.verdict(diagnostician).cause().summary()).contains("recovering from lock-contention");
+    }
+
+    @Test
+    void codeThatIsSlowOnlyBecauseTheJvmIsStarvedIsNotBlamed() {
+        given.now("A", 50, 1, 199);
+        expect("work-while-holding", "A");
+        given.jvm = new JvmLoad(0.08, 0.5, 0, 1);
+        expect("jvm-starved", null);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"16, jvm-starved", "2, work-while-holding"})
+    void holdersThatUseUpTheCpuThemselvesAreTheCause(int cores, String cause) {
+        given.now("A", 50, 1, 199).jvm = new JvmLoad(0.08, 0, 0, cores);
+        assertThat(given.verdict().cause().id()).isEqualTo(cause);
     }
 }

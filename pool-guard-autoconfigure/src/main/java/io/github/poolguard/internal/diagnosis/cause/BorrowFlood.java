@@ -1,0 +1,155 @@
+package io.github.poolguard.internal.diagnosis.cause;
+
+import io.github.poolguard.Finding;
+import io.github.poolguard.internal.diagnosis.FindingKind;
+import io.github.poolguard.internal.diagnosis.PoolFacts;
+import io.github.poolguard.internal.snapshot.Period;
+import io.github.poolguard.internal.snapshot.SiteUsage;
+import io.github.poolguard.internal.snapshot.Usage;
+import io.github.poolguard.internal.snapshot.Waiters;
+import io.github.poolguard.internal.stack.Borrow;
+import io.github.poolguard.internal.support.Words;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/** One unit of work brings most of the waiters, with holds that are no longer than usual. */
+final class BorrowFlood {
+
+    private static final double MOST_WAITERS = 2.0 / 3;
+
+    /** It asks for so many pools more than there is. Less than that, a larger pool can carry. */
+    private static final double SURGE = 2;
+
+    /** The rest of the traffic varies by less than this on its own. */
+    private static final double GROWN = 2;
+
+    /** Fewer are no past to compare with. */
+    private static final int BASELINE_BORROWS = 20;
+
+    /** A route whose queue stands at so many times the pool has taken most of the request threads. */
+    private static final int LONG_QUEUE = 10;
+
+    private BorrowFlood() {}
+
+    /** Borrowers arrived many times faster than they could be served. */
+    static Optional<Finding> surge(PoolFacts c) {
+        return find(c, unit -> hasSurged(c, unit));
+    }
+
+    /** So many run at once that they keep a queue standing, whatever the rate. */
+    static Optional<Finding> standingQueue(PoolFacts c) {
+        return find(c, unit -> keepsAQueue(c, unit));
+    }
+
+    /** One unit still brings most of the waiters, however its queue is moving. */
+    static Optional<Finding> goesOn(PoolFacts c) {
+        return find(c, any -> true);
+    }
+
+    private static Optional<Finding> find(PoolFacts c, Predicate<Waiters> floods) {
+        return suspect(c)
+                .filter(floods)
+                .filter(any -> SiteShare.ofDatabaseWork(c).isPresent()
+                        && SlowDatabase.suspects(c).isEmpty())
+                .map(unit -> describe(c, unit));
+    }
+
+    /** The unit that is flooding the pool, if its holds turn out to be ordinary. */
+    static Optional<Waiters> flooding(PoolFacts c) {
+        return suspect(c).filter(unit -> hasSurged(c, unit) || keepsAQueue(c, unit));
+    }
+
+    /** Whether a job's whole queue has arrived at once, so that nothing shows yet that more will come. */
+    static boolean mayBeOneBatch(PoolFacts c) {
+        return suspect(c)
+                .filter(unit -> !unit.servesCallers()
+                        && unit.count() < GROWN * c.pool().pressure().fastestGrowth())
+                .isPresent();
+    }
+
+    static boolean isLongQueue(PoolFacts c, Waiters unit) {
+        return unit.count() >= LONG_QUEUE * c.size();
+    }
+
+    private static Optional<Waiters> suspect(PoolFacts c) {
+        return c.pool().waiters().stream()
+                .limit(1)
+                .filter(unit -> c.isQueueing()
+                        && unit.count()
+                                >= Math.max(
+                                        c.pool().capacity(),
+                                        MOST_WAITERS
+                                                * c.pool().waiters().stream()
+                                                        .mapToInt(Waiters::count)
+                                                        .sum())
+                        && 2 * c.recent().usageOf(unit.work()).working()
+                                > c.recent().usage().held() - c.recent().usage().onPurpose()
+                        && c.recent().usageOf(unit.work()).borrows() >= 1
+                        && !(unit.servesCallers() && isOrdinaryGrowth(c, unit)))
+                .findFirst();
+    }
+
+    /** A route that is all of the traffic, or that has grown along with the rest, is no flood. */
+    private static boolean isOrdinaryGrowth(PoolFacts c, Waiters unit) {
+        Period calm = c.pool().baseline();
+        double othersBefore = calm.usage().borrows() - calm.usageOf(unit.work()).borrows();
+        double othersNow =
+                c.recent().usage().borrows() - c.recent().usageOf(unit.work()).borrows();
+        boolean alone =
+                c.pool().waiters().size() == 1 && c.pool().sites().work().size() == 1;
+        return alone
+                || (othersBefore >= BASELINE_BORROWS
+                        && c.connections(othersNow) >= GROWN * calm.perSecond(othersBefore));
+    }
+
+    private static boolean hasSurged(PoolFacts c, Waiters unit) {
+        return c.pool().pressure().fastestGrowth() * meanHold(c, unit)
+                >= SURGE * c.pool().capacity();
+    }
+
+    private static boolean keepsAQueue(PoolFacts c, Waiters unit) {
+        Period calm = c.pool().baseline();
+        boolean wasMinor = calm.usage().borrows() >= BASELINE_BORROWS
+                && 2 * calm.usageOf(unit.work()).borrows() < calm.usage().borrows();
+        return !c.pool().latest().queueGrew() && (!unit.servesCallers() || (wasMinor && isLongQueue(c, unit)));
+    }
+
+    private static double meanHold(PoolFacts c, Waiters unit) {
+        Usage usage = c.recent().usageOf(unit.work());
+        return usage.working() / usage.borrows();
+    }
+
+    private static Finding describe(PoolFacts c, Waiters unit) {
+        Usage usage = c.recent().usageOf(unit.work());
+        Period calm = c.pool().baseline();
+        Borrow borrow = c.recent().sites().stream()
+                .filter(site -> unit.work().equals(site.work()) && site.site().culprit() != null)
+                .map(SiteUsage::borrow)
+                .findFirst()
+                .orElse(unit.borrow());
+        int limit = Math.max(1, c.pool().capacity() / 2);
+        return c.finding(FindingKind.BORROW_FLOOD, c.severityByLoad())
+                .accountsFor(c.connections(usage.held()))
+                .culprit(borrow.site(), borrow.place(), unit.work(), c.pool())
+                .evidence("waitersOfThisWork", unit.count())
+                .evidence("waiting", c.pool().pressure().waiting())
+                .evidence("meanHoldMillis", usage.meanHoldMillis())
+                .evidence("borrowsPerSecond", c.connections(usage.borrows()))
+                .evidence(
+                        "calmBorrowsPerSecond",
+                        calm.seconds() == 0
+                                ? null
+                                : calm.perSecond(calm.usageOf(unit.work()).borrows()))
+                .evidence("concurrencyLimit", limit)
+                .say(
+                        unit.count() + " borrowers from " + unit.work() + " are queueing for pool '" + c.name()
+                                + "' at " + borrow.site().place(unit.work()) + ", each for an ordinary "
+                                + Words.duration(meanHold(c, unit)) + "; let at most " + limit
+                                + " of them run at once.",
+                        unit.servesCallers()
+                                ? "Find out who sends this route so much: retries, a crawler, or a cache that has expired. Cache its answer, or limit it to "
+                                        + limit + " at once and refuse the rest."
+                                : "Bound this work to " + limit
+                                        + " at once, with an executor of that size or a Semaphore that is taken before the transaction. Or do it in batches, or on a pool of its own.");
+    }
+}
