@@ -4,7 +4,6 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
-import java.time.Duration;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
@@ -41,9 +40,9 @@ class Customers implements AutoCloseable {
 
     /** Starts a stream of requests, which runs until it is cancelled. */
     Future<?> send(String path, double perSecond, Outcome outcome) {
-        HttpRequest request = HttpRequest.newBuilder(URI.create(baseUrl() + path))
-                .timeout(Duration.ofSeconds(30))
-                .build();
+        // No timeout: a request given up on keeps its thread, and a suspended pool would leave none to heal it with.
+        HttpRequest request =
+                HttpRequest.newBuilder(URI.create(baseUrl() + path)).build();
         long gap = (long) (1e9 / perSecond);
         AtomicLong due = new AtomicLong(System.nanoTime());
         return timer.scheduleAtFixedRate(

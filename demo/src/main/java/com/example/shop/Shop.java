@@ -17,15 +17,17 @@ class Shop {
     private final Products products;
     private final PaymentGateway payments;
     private final AuditTrail audit;
+    private final Warehouse warehouse;
     private final DataSource dataSource;
 
     /** Kept only so that healing can give them back. */
     private final Queue<Connection> leaked = new ConcurrentLinkedQueue<>();
 
-    Shop(Products products, PaymentGateway payments, AuditTrail audit, DataSource dataSource) {
+    Shop(Products products, PaymentGateway payments, AuditTrail audit, Warehouse warehouse, DataSource dataSource) {
         this.products = products;
         this.payments = payments;
         this.audit = audit;
+        this.warehouse = warehouse;
         this.dataSource = dataSource;
     }
 
@@ -73,6 +75,12 @@ class Shop {
     void refund() throws SQLException {
         products.search(0.05);
         audit.record();
+    }
+
+    @Transactional
+    long reserve() {
+        products.search(0.05);
+        return warehouse.stock().join();
     }
 
     void returnLeaked() throws SQLException {

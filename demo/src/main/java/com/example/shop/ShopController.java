@@ -60,6 +60,11 @@ class ShopController {
         shop.refund();
     }
 
+    @GetMapping("/reserve")
+    long reserve() {
+        return shop.reserve();
+    }
+
     @ExceptionHandler({DataAccessException.class, TransactionException.class, SQLException.class})
     @ResponseStatus(HttpStatus.SERVICE_UNAVAILABLE)
     void unavailable() {}

@@ -10,6 +10,7 @@ import io.github.poolguard.Finding;
 import io.github.poolguard.PoolDetail;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.Risk;
+import io.github.poolguard.Severity;
 import java.time.Duration;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -45,7 +46,8 @@ class DemoTest {
                         () -> assertThat(guard.pool("dataSource").orElseThrow().work())
                                 .extracting(PoolDetail.Work::name)
                                 .contains("GET /shop/browse", "Stocktaking.count")
-                                .allMatch(name -> name.matches("GET /shop/[a-z-]+|Stocktaking.count|start-up")));
+                                .allMatch(name -> name.matches(
+                                        "GET /shop/[a-z-]+|Stocktaking.count|Warehouse.(stock|reprice)|start-up")));
         assertThat(guard.pool("dataSource").orElseThrow().work().stream()
                         .mapToDouble(PoolDetail.Work::share)
                         .sum())
@@ -60,13 +62,16 @@ class DemoTest {
             open-in-view-hold,            GET /shop/receipt
             connection-leak,              GET /shop/export
             nested-acquisition,           GET /shop/refund
+            cross-thread-deadlock,        GET /shop/reserve
+            borrow-flood,                 Warehouse.reprice
             pool-too-small,               GET /shop/browse
             server-connections-exhausted,
             database-unreachable,
+            slow-connect,
+            pool-suspended,
             """)
-    void stagesAndHeals(String cause, String route) {
-        RestClient demo = RestClient.create(customers.baseUrl());
-        demo.post().uri("/demo/stage/" + cause).retrieve().toBodilessEntity();
+    void stagesAndHeals(String cause, String work) {
+        post("/demo/stage/" + cause);
         try {
             await().untilAsserted(() -> assertThat(
                             guard.report().pools().get("dataSource").cause())
@@ -74,10 +79,29 @@ class DemoTest {
                     .isEqualTo(cause));
             await().untilAsserted(() -> assertThat(guard.report().findings())
                     .extracting(Finding::id, Finding::work)
-                    .contains(tuple(cause, route)));
+                    .contains(tuple(cause, work)));
         } finally {
-            demo.post().uri("/demo/heal").retrieve().toBodilessEntity();
+            post("/demo/heal");
         }
         isHealthyOnItsOwnDatabase();
+    }
+
+    @Test
+    void opensAndClosesPoolsThatNobodyWatches() {
+        post("/demo/stage/unwatched-pools");
+        try {
+            await().untilAsserted(() -> assertThat(guard.report().findings())
+                    .extracting(Finding::id, Finding::severity)
+                    .contains(tuple("unwatched-pools", Severity.WARNING)));
+        } finally {
+            post("/demo/heal");
+        }
+        await().untilAsserted(() -> assertThat(guard.report().findings())
+                .extracting(Finding::id, Finding::severity)
+                .doesNotContain(tuple("unwatched-pools", Severity.WARNING)));
+    }
+
+    private void post(String path) {
+        RestClient.create(customers.baseUrl()).post().uri(path).retrieve().toBodilessEntity();
     }
 }

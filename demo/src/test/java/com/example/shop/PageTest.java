@@ -64,7 +64,8 @@ class PageTest {
             browser.awaitText(
                     "#verdict",
                     "work-while-holding",
-                    "com.example.shop.Shop.checkout(Shop.java)",
+                    "com.example.shop.Shop.checkout(Shop.java:",
+                    "ShopController.checkout(ShopController.java:",
                     "making an HTTP call");
             browser.awaitText("#verdict", "EXHAUSTED", "GET /shop/checkout");
             browser.awaitText("#pools .work", "GET /shop/checkout", "GET /shop/browse", "waiting now");

@@ -1,0 +1,25 @@
+package com.example.shop;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.springframework.stereotype.Component;
+
+/** A job that starts a task for every product at once. */
+@Component
+class Repricing {
+
+    private static final int PRODUCTS = 300;
+
+    private final Warehouse warehouse;
+
+    Repricing(Warehouse warehouse) {
+        this.warehouse = warehouse;
+    }
+
+    void repriceAll() {
+        CompletableFuture<?>[] tasks =
+                Stream.generate(warehouse::reprice).limit(PRODUCTS).toArray(CompletableFuture<?>[]::new);
+        // A task whose borrow timed out gets its turn in the next run.
+        CompletableFuture.allOf(tasks).exceptionally(failure -> null).join();
+    }
+}
