@@ -141,6 +141,26 @@ class DemandOutagesTest {
     }
 
     @Test
+    void aSteadyStreamOfBatchesGetsOneAnswerThatStands() {
+        try (Scene scene = Scene.patient(database, 10)) {
+            scene.settle();
+            Load events = scene.tasks(6, () -> runJob(scene.orders::search, 60, 60));
+            Reports.eventually(
+                    scene.guard,
+                    10,
+                    report -> assertThat(scene.report().cause()).isNotNull());
+            int until = events.completed() + 30;
+            Set<String> named = new HashSet<>();
+            Reports.eventually(scene.guard, 20, report -> {
+                named.add(scene.report().cause());
+                assertThat(events.completed()).isGreaterThan(until);
+            });
+            // Bounding the job frees the pool, and so does the size that is advised.
+            assertThat(named).singleElement().isIn("borrow-flood", "pool-too-small");
+        }
+    }
+
+    @Test
     void aFloodWhoseQueueKeepsGrowingStaysAFlood() {
         try (Scene scene = Scene.patient(database, 4)) {
             scene.settle();

@@ -10,7 +10,6 @@ import io.github.poolguard.internal.snapshot.Waiters;
 import io.github.poolguard.internal.stack.Borrow;
 import io.github.poolguard.internal.support.Words;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** One unit of work brings most of the waiters, with holds that are no longer than usual. */
 final class BorrowFlood {
@@ -31,47 +30,28 @@ final class BorrowFlood {
 
     private BorrowFlood() {}
 
-    /** Borrowers arrived many times faster than they could be served. */
-    static Optional<Finding> surge(PoolFacts c) {
-        return find(c, unit -> hasSurged(c, unit));
-    }
-
-    /** So many run at once that they keep a queue standing, whatever the rate. */
-    static Optional<Finding> standingQueue(PoolFacts c) {
-        return find(c, unit -> keepsAQueue(c, unit));
-    }
-
-    /** One unit still brings most of the waiters, however its queue is moving. */
-    static Optional<Finding> goesOn(PoolFacts c) {
-        return find(c, any -> true);
-    }
-
-    private static Optional<Finding> find(PoolFacts c, Predicate<Waiters> floods) {
-        return suspect(c)
-                .filter(floods)
-                .filter(any -> SiteShare.ofDatabaseWork(c).isPresent()
-                        && SlowDatabase.suspects(c).isEmpty())
-                .map(unit -> describe(c, unit));
+    /** Names a unit that floods the pool, if its holds are ordinary. */
+    static Optional<Finding> find(PoolFacts c, Waiters unit) {
+        return SiteShare.ofDatabaseWork(c)
+                .filter(any -> SlowDatabase.suspects(c).isEmpty())
+                .map(any -> describe(c, unit));
     }
 
     /** The unit that is flooding the pool, if its holds turn out to be ordinary. */
     static Optional<Waiters> flooding(PoolFacts c) {
-        return suspect(c).filter(unit -> hasSurged(c, unit) || keepsAQueue(c, unit));
+        return suspect(c).filter(unit -> floods(c, unit));
     }
 
-    /** Whether a job's whole queue has arrived at once, so that nothing shows yet that more will come. */
-    static boolean mayBeOneBatch(PoolFacts c) {
-        return suspect(c)
-                .filter(unit -> !unit.servesCallers()
-                        && unit.count() < GROWN * c.pool().pressure().fastestGrowth())
-                .isPresent();
+    static boolean floods(PoolFacts c, Waiters unit) {
+        return hasSurged(c, unit) || keepsAQueue(c, unit);
     }
 
     static boolean isLongQueue(PoolFacts c, Waiters unit) {
         return unit.count() >= LONG_QUEUE * c.size();
     }
 
-    private static Optional<Waiters> suspect(PoolFacts c) {
+    /** The unit that brings most of the waiters and of the work. */
+    static Optional<Waiters> suspect(PoolFacts c) {
         return c.pool().waiters().stream()
                 .limit(1)
                 .filter(unit -> c.isQueueing()
@@ -102,11 +82,13 @@ final class BorrowFlood {
                         && c.connections(othersNow) >= GROWN * calm.perSecond(othersBefore));
     }
 
-    private static boolean hasSurged(PoolFacts c, Waiters unit) {
+    /** Borrowers arrived many times faster than they could be served. */
+    static boolean hasSurged(PoolFacts c, Waiters unit) {
         return c.pool().pressure().fastestGrowth() * meanHold(c, unit)
                 >= SURGE * c.pool().capacity();
     }
 
+    /** So many run at once that they keep a queue standing, whatever the rate. */
     private static boolean keepsAQueue(PoolFacts c, Waiters unit) {
         Period calm = c.pool().baseline();
         boolean wasMinor = calm.usage().borrows() >= BASELINE_BORROWS

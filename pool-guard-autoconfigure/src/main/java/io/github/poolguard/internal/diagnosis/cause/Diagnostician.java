@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the rules in order about one pool's successive facts, and picks the cause. Not thread-safe. */
@@ -51,19 +52,9 @@ public final class Diagnostician {
             Rule.of(WorkWhileHolding::find).unless(STARVED),
             Rule.of(SlowDatabase::find).unless(STARVED, CANNOT_CONNECT, DEAD, POOLER_QUEUE),
             Rule.of(SlowConnect::slow).unless(CANNOT_CONNECT, POOLER_QUEUE).asLastResort(),
-            Rule.of(BorrowFlood::surge).unless(CANNOT_CONNECT, POOLER_QUEUE).asLastResort(),
-            Rule.of(BorrowFlood::standingQueue)
+            Rule.givenEarlierCause(Demand::find)
                     .unless(CANNOT_CONNECT, POOLER_QUEUE)
-                    .asLastResort()
-                    .unlessAfter(FindingKind.POOL_TOO_SMALL),
-            Rule.of(BorrowFlood::goesOn)
-                    .unless(CANNOT_CONNECT, POOLER_QUEUE)
-                    .asLastResort()
-                    .onlyAfter(FindingKind.BORROW_FLOOD),
-            Rule.of(PoolTooSmall::find)
-                    .unless(CANNOT_CONNECT, POOLER_QUEUE)
-                    .asLastResort()
-                    .unlessAfter(FindingKind.BORROW_FLOOD));
+                    .asLastResort());
 
     /** The facts go back this far, so for this long they still show the traces of a cause that has ended. */
     private static final long AFTERMATH = Nanos.seconds(Pressure.SPAN_SECONDS + 0.5);
@@ -108,10 +99,10 @@ public final class Diagnostician {
         boolean onlyBacklog = (found == null || demand) && backlog.explainsQueue(c);
         if (earlier != null && (found == null || trace || onlyBacklog)) {
             if (isDraining(c) || (demand && !afterEarlier)) {
-                return recovering(c, earlier, proven.size());
+                return beside(findings, recovering(c, earlier), true);
             }
             if (afterEarlier) {
-                return proven;
+                return beside(findings, earlier, false);
             }
         }
         Finding cause = onlyBacklog ? null : found;
@@ -140,13 +131,15 @@ public final class Diagnostician {
         List<Rule> notCleared = new ArrayList<>();
         for (Rule rule : RULES) {
             boolean ruledOut = !Collections.disjoint(notCleared, rule.ruledOutBy())
-                    || !rule.after().test(Optional.ofNullable(earlier).map(FindingKind::of))
                     || (rule.lastResort()
                             && (faults.any() || findings.stream().anyMatch(finding -> explains(c, finding))));
             if (!ruledOut
                     && faults.attempt(
                             "run one of its rules",
-                            () -> rule.find().apply(c).map(findings::add).orElse(false),
+                            () -> rule.find()
+                                    .apply(c, Optional.ofNullable(earlier).map(FindingKind::of))
+                                    .map(findings::add)
+                                    .orElse(false),
                             true)) {
                 notCleared.add(rule);
             }
@@ -180,15 +173,22 @@ public final class Diagnostician {
         return empty || (c.pool().latest().queueShrank() && pressure.secondsSinceReturn() < 1);
     }
 
-    private static Verdict recovering(PoolFacts c, Finding cause, @Nullable SizeAdvice size) {
+    /** The earlier cause stands. What was found by averages is only its trace, but a fault that is there now is still told. */
+    private Verdict beside(List<Finding> found, Finding cause, boolean recovering) {
+        Stream<Finding> faults = found.stream()
+                .filter(finding -> question(finding).compareTo(Question.HOLDS) < 0
+                        && !finding.id().equals(cause.id()));
+        return new Verdict(Stream.concat(Stream.of(cause), faults).toList(), cause, proven.size(), recovering);
+    }
+
+    private static Finding recovering(PoolFacts c, Finding cause) {
         int waiting = c.pool().pressure().waiting();
-        Finding finding = FindingBuilder.reworded(
+        return FindingBuilder.reworded(
                 cause,
                 "Pool '" + c.name() + "' is recovering from " + cause.id()
                         + (cause.culprit() == null ? "" : " at " + cause.culprit())
                         + (waiting == 0
                                 ? ", and nobody is waiting now."
                                 : "; the " + waiting + " who are still waiting are its backlog."));
-        return new Verdict(List.of(finding), finding, size, true);
     }
 }

@@ -49,7 +49,6 @@ final class PoolTooSmall {
                 || couldGrow
                 || !flowing
                 || Sessions.missCalls(c)
-                || BorrowFlood.mayBeOneBatch(c)
                 || c.significant(c.connections(usage.abandoned()))
                 || mayLackCores(c)
                 || SlowDatabase.suspects(c).isPresent()) {

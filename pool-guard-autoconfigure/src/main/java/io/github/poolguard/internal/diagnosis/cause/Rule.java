@@ -5,41 +5,34 @@ import io.github.poolguard.internal.diagnosis.FindingKind;
 import io.github.poolguard.internal.diagnosis.PoolFacts;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /**
- * One entry in the diagnostician's list.
+ * One possible cause, and what must have been ruled out before it is looked for.
  *
- * @param ruledOutBy it is not asked if one of these has found something, or has failed and so might have
- * @param lastResort it is asked only if nothing found so far explains the risk, and nothing has failed
- * @param after whether it is asked, given the cause of the incident so far
+ * @param find is also given the cause that the present queue was last put down to
+ * @param ruledOutBy earlier rules whose finding would make this one's evidence misleading
+ * @param lastResort whether it is asked only if no earlier finding explains the shortage
  */
 record Rule(
-        Function<PoolFacts, Optional<Finding>> find,
+        BiFunction<PoolFacts, Optional<FindingKind>, Optional<Finding>> find,
         List<Rule> ruledOutBy,
-        boolean lastResort,
-        Predicate<Optional<FindingKind>> after) {
+        boolean lastResort) {
 
     static Rule of(Function<PoolFacts, Optional<Finding>> find) {
-        return new Rule(find, List.of(), false, any -> true);
+        return givenEarlierCause((facts, earlier) -> find.apply(facts));
+    }
+
+    static Rule givenEarlierCause(BiFunction<PoolFacts, Optional<FindingKind>, Optional<Finding>> find) {
+        return new Rule(find, List.of(), false);
     }
 
     Rule unless(Rule... earlier) {
-        return new Rule(find, List.of(earlier), lastResort, after);
+        return new Rule(find, List.of(earlier), lastResort);
     }
 
     Rule asLastResort() {
-        return new Rule(find, ruledOutBy, true, after);
-    }
-
-    /** For a rule whose evidence would only be the result of this cause. */
-    Rule unlessAfter(FindingKind cause) {
-        return new Rule(find, ruledOutBy, lastResort, Predicate.not(Optional.of(cause)::equals));
-    }
-
-    /** For a rule that shows that this cause goes on, but could not have proved it. */
-    Rule onlyAfter(FindingKind cause) {
-        return new Rule(find, ruledOutBy, lastResort, Optional.of(cause)::equals);
+        return new Rule(find, ruledOutBy, true);
     }
 }

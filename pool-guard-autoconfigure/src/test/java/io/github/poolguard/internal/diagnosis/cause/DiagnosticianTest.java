@@ -130,6 +130,17 @@ class DiagnosticianTest {
     }
 
     @Test
+    void aLeakIsStillToldWhileAnotherCausesQueueDrains() {
+        Diagnostician diagnostician = new Diagnostician();
+        given.now("Slow", 9, 1, 1000).holding(1, HoldState.LEAKED).verdict(diagnostician);
+        Given draining = new Given().now("Innocent", 1800, 5, 0).holding(1, HoldState.LEAKED);
+        draining.attemptsPerBorrow = 0.1;
+        Diagnostician.Verdict verdict = draining.verdict(diagnostician);
+        assertThat(verdict.recovering()).isTrue();
+        assertThat(verdict.findings()).extracting(Finding::id).containsExactly("work-while-holding", "connection-leak");
+    }
+
+    @Test
     void aRuleThatThrowsCostsOnlyItsFindingAndNothingIsBlamedInItsPlace() {
         given.now("A", 360, 25, 0).holding(1, HoldState.LEAKED);
         PoolFacts sound = given.facts();
