@@ -4,7 +4,6 @@ import io.github.poolguard.internal.stack.Activity;
 import io.github.poolguard.internal.stack.Borrow;
 import io.github.poolguard.internal.stack.Place;
 import io.github.poolguard.internal.stack.Site;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,11 +39,11 @@ public record OpenHold(
 
     /** For a sentence. */
     public String describe() {
-        return Objects.requireNonNullElse(place().culprit(), site().place(work));
+        return site().describe(place(), work);
     }
 
     /** The line that its thread has come to, or else that of the borrow. */
     public Place place() {
-        return activity == null || activity.place().culprit() == null ? borrow.place() : activity.place();
+        return borrow.placeOf(activity);
     }
 }

@@ -34,7 +34,7 @@ public record SiteUsage(
 
     /** For a sentence: the line given, or else the nearest that is known. */
     public String describe(Place place) {
-        return Objects.requireNonNullElse(place.culprit(), site.place(work));
+        return site.describe(place, work);
     }
 
     public @Nullable String topStatement() {
@@ -48,8 +48,7 @@ public record SiteUsage(
 
     /** Where its time outside the database goes. */
     public Place activityPlace() {
-        Activity activity = topActivity();
-        return activity == null || activity.place().culprit() == null ? borrow.place() : activity.place();
+        return borrow.placeOf(topActivity());
     }
 
     /** The commonest line of the commonest kind, since one kind may be spread over many lines. */

@@ -14,4 +14,9 @@ public record Borrow(Site site, Place place, Manner manner) {
                 ? site.place(work)
                 : library + (site.culprit() == null ? "" : ", called from " + site.culprit() + ",");
     }
+
+    /** The line that its holder was seen at, or else its own. */
+    public Place placeOf(@Nullable Activity activity) {
+        return activity == null || activity.place().culprit() == null ? place : activity.place();
+    }
 }

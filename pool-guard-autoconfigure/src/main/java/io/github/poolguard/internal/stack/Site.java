@@ -1,5 +1,6 @@
 package io.github.poolguard.internal.stack;
 
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,5 +24,10 @@ public record Site(@Nullable String culprit, @Nullable String repositoryMethod, 
             return repositoryMethod;
         }
         return work == null ? "code that has not been sampled yet" : "code in " + work;
+    }
+
+    /** For a sentence: this line of it, or else the nearest that is known. */
+    public String describe(Place line, @Nullable String work) {
+        return Objects.requireNonNullElse(line.culprit(), place(work));
     }
 }

@@ -20,11 +20,8 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finds out who borrowed, and what holders are doing. A look at a thread stops the JVM at a safepoint, so all pools share a few. */
+/** Finds out who borrowed, and what holders are doing.  */
 public final class ThreadInspector {
-
-    /** Each look pauses the application, and a few a tick still reach every holder of a pool within seconds. */
-    private static final int LOOKS_PER_TICK = 3;
 
     /** An ordinary hold is over by then, so a calm pool is seldom looked at. */
     static final long OLD = Nanos.seconds(0.3);
@@ -41,26 +38,13 @@ public final class ThreadInspector {
     /** A check of an idle connection that takes this long is not going to be answered. */
     private static final long SLOW_CHECK = Nanos.seconds(1);
 
-    /** A look takes under a millisecond while there are cores to spare. */
-    private static final long SLOW_LOOK = Nanos.seconds(0.02);
-
-    private static final int REST_PER_LOOK = 20;
-
     final TaskStarts taskStarts;
 
     private final CodeReader reader;
     private final JvmGauge jvm = new JvmGauge();
     private final ThreadWork threads = new ThreadWork();
     private final Map<Map.Entry<CodePath, Integer>, Borrow> borrows = new HashMap<>();
-    private int looksLeft;
-    private long lastLookNanos;
-
-    /** The shorter of the last two looks, as one may have met a collection. */
-    private long lookNanos;
-
-    private long restUntil;
-    private boolean resting;
-    private boolean looked;
+    private final Looks looks = new Looks();
 
     public ThreadInspector(CodeReader reader) {
         this.reader = reader;
@@ -73,30 +57,15 @@ public final class ThreadInspector {
 
     /** Grants the looks for one round over all pools. */
     public void renew() {
-        looksLeft = resting ? 0 : LOOKS_PER_TICK;
+        looks.renew();
     }
 
     /**
      * Notes how long after its time the sampler got to run. A thread that wakes may be served at once on a busy machine,
-     * but a look lasts until running threads have had their turn, so that is a delay too. It stops others meanwhile, so slow looks are made seldom.
+     * but a look lasts until running threads have had their turn, so that is a delay too.
      */
     public void woke(long now, long lateNanos) {
-        if (looked && lookNanos >= SLOW_LOOK) {
-            restUntil = now + Math.min(MAX_PAUSE, REST_PER_LOOK * lookNanos);
-        }
-        looked = false;
-        resting = now < restUntil;
-        jvm.woke(now, Math.max(lateNanos, resting ? lookNanos : 0));
-    }
-
-    private StackTraceElement[] stackOf(Hold hold) {
-        long start = System.nanoTime();
-        StackTraceElement[] stack = hold.thread.getStackTrace();
-        long took = System.nanoTime() - start;
-        lookNanos = Math.min(took, lastLookNanos);
-        lastLookNanos = took;
-        looked = true;
-        return stack;
+        jvm.woke(now, Math.max(lateNanos, looks.restIfSlow(now)));
     }
 
     /** Asked anew each time, as a request's route may be found after it has borrowed. */
@@ -136,14 +105,13 @@ public final class ThreadInspector {
 
     /** A waiter's present stack is the stack of its borrow. */
     void findPathOfWaiter(FollowedHold waiter) {
-        if (pathOf(waiter) == null && looksLeft > 0) {
+        if (pathOf(waiter) == null && looks.anyLeft()) {
             lookAtWaiter(waiter);
         }
     }
 
     private void lookAtWaiter(FollowedHold waiter) {
-        looksLeft--;
-        StackTraceElement[] stack = stackOf(waiter.hold);
+        StackTraceElement[] stack = looks.at(waiter.hold.thread);
         if (waiter.waiting() && waiter.hold.endedAt() == 0) {
             waiter.checking =
                     Arrays.stream(stack).anyMatch(frame -> frame.getMethodName().equals("isConnectionDead"));
@@ -177,7 +145,7 @@ public final class ThreadInspector {
                                 && now - each.hold.arrivedAt >= SLOW_CHECK
                                 && now - each.checkedAt >= SLOW_CHECK)
                         .findFirst());
-        if (due.isPresent() && looksLeft > 0) {
+        if (due.isPresent() && looks.anyLeft()) {
             due.get().checkedAt = now;
             lookAtWaiter(due.get());
             due.get().checking &= now - due.get().hold.arrivedAt >= SLOW_CHECK;
@@ -203,7 +171,7 @@ public final class ThreadInspector {
                 .thenComparing(each -> Work.hasKnownEnd(each.hold.work) || now - each.hold.acquiredAt() < OLD)
                 .thenComparingLong(each -> each.inspectedAt));
         // One pool takes no more than its share, so that an incident in it does not blind the others.
-        for (int i = 0; i < due.size() && i < LOOKS_PER_TICK - 1 && looksLeft > 0; i++, looksLeft--) {
+        for (int i = 0; i < due.size() && i < Looks.PER_TICK - 1 && looks.anyLeft(); i++) {
             if (i > 0 && due.get(i).hold.inDriver()) {
                 // The line of a statement is worth one look a tick.
                 return;
@@ -230,7 +198,7 @@ public final class ThreadInspector {
         } else {
             followed.inspectedAt = now;
         }
-        StackTraceElement[] stack = stackOf(hold);
+        StackTraceElement[] stack = looks.at(hold.thread);
         inDriver |= hold.inDriver() || mark != hold.driverMark();
         if (hold.endedAt() != 0 || stack.length == 0) {
             return;
