@@ -4,8 +4,11 @@ import io.github.poolguard.Finding;
 import io.github.poolguard.Risk;
 import io.github.poolguard.Severity;
 import io.github.poolguard.internal.diagnosis.FindingKind;
+import io.github.poolguard.internal.diagnosis.PoolFacts;
+import io.github.poolguard.internal.snapshot.LoadLevel;
 import java.util.Collection;
 import java.util.List;
+import java.util.Optional;
 
 /** The worst thing in a report, in one sentence. */
 final class Summary {
@@ -31,6 +34,15 @@ final class Summary {
         }
         if (pools.isEmpty()) {
             return "There is no HikariCP pool to watch; declare one as a bean, or pass it to poolGuard.watch(name, pool).";
+        }
+        Optional<PoolFacts> waitedFor = pools.stream()
+                .map(PoolState::facts)
+                .filter(pool -> pool.assessment().load() == LoadLevel.WAITING
+                        && pool.pool().pressure().waiting() > 0)
+                .findFirst();
+        if (waitedFor.isPresent()) {
+            return "Borrowers have begun to wait for pool '" + waitedFor.get().name()
+                    + "', too briefly so far to tell a shortage from a burst; look again in a few seconds.";
         }
         if (risk == Risk.UNKNOWN) {
             return "There has been too little traffic to judge; look again after 20 borrows.";
