@@ -12,14 +12,16 @@ import org.jspecify.annotations.Nullable;
  * @param name the role, database or pooler that the limit belongs to
  * @param usable the limit less reserved slots
  * @param perReplica the summed maximum size of this application's pools under the limit
+ * @param spreadOver how many servers a pool under the limit is spread over; perReplica then has its share
  * @param poolerCeiling the part of otherClients that is the most that PgBouncer may open
+ * @param undeclaredClients the part of otherClients that was seen on the server, and is neither this application's nor declared
  * @param required replicas x perReplica + otherClients
  * @param maxReplicas the most replicas that fit during a rollout
  * @param maxPerReplica the most connections for each replica that fit during a rollout
  * @param observed how many instances the server's sessions show
  * @param connected the sessions under this limit now, by application name
  * @param staleSeconds the age of the reading, when the latest attempt to renew it failed
- * @param reason why the status is unknown or the reading stale
+ * @param reason why the status is unknown or the reading stale, or the refusal that shows the limit to be reached
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Budget(
@@ -33,8 +35,10 @@ public record Budget(
         @Nullable Integer replicas,
         ReplicasSource replicasSource,
         int perReplica,
+        @Nullable Integer spreadOver,
         long otherClients,
         @Nullable Long poolerCeiling,
+        long undeclaredClients,
         @Nullable Long required,
         @Nullable Long requiredDuringRollout,
         @Nullable Integer maxReplicas,

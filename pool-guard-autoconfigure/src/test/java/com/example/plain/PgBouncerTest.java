@@ -66,7 +66,7 @@ class PgBouncerTest {
                             context.getBean(PoolGuard.class),
                             10,
                             report -> assertThat(report.budgets())
-                                    .extracting(Budget::scope, Budget::status, Budget::required, Budget::usable)
+                                    .extracting(Budget::scope, Budget::status, Reports::requiredAlone, Budget::usable)
                                     .containsExactly(
                                             tuple(Budget.Scope.ROLE, Budget.Status.EXCEEDED, 33L, 30),
                                             tuple(Budget.Scope.POOLER, Budget.Status.FITS, 1050L, 2000),
@@ -91,7 +91,7 @@ class PgBouncerTest {
                                 context.getBean(PoolGuard.class),
                                 10,
                                 report -> assertThat(report.budgets())
-                                        .extracting(Budget::scope, Budget::status, Budget::required)
+                                        .extracting(Budget::scope, Budget::status, Reports::requiredAlone)
                                         .containsExactly(
                                                 tuple(Budget.Scope.POOLER, Budget.Status.FITS, 1000L),
                                                 tuple(Budget.Scope.SERVER, Budget.Status.FITS, 20L)));

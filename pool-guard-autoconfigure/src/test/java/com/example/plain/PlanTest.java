@@ -62,7 +62,7 @@ class PlanTest {
                                     "\"method\":\"REPLAY\"",
                                     "\"overloaded\":true",
                                     "\"status\":\"EXCEEDED\"",
-                                    "\"required\":600"));
+                                    "\"perReplica\":2,"));
             assertThat(http.json("/actuator/poolguard/plan?poolSize=500&load=2")
                             .at("/waiting/chance")
                             .asDouble())

@@ -53,8 +53,10 @@ class PostgresBudgetTest {
                                             12,
                                             Budget.ReplicasSource.CONFIGURED,
                                             20,
+                                            null,
                                             0,
                                             null,
+                                            0,
                                             240L,
                                             300L,
                                             3,
@@ -95,7 +97,7 @@ class PostgresBudgetTest {
                         context.getBean(PoolGuard.class),
                         10,
                         report -> assertThat(report.budgets())
-                                .extracting(Budget::scope, Budget::status, Budget::usable, Budget::required)
+                                .extracting(Budget::scope, Budget::status, Budget::usable, Reports::requiredAlone)
                                 .containsExactly(
                                         tuple(Budget.Scope.ROLE, Budget.Status.EXCEEDED_DURING_ROLLOUT, 12, 10L),
                                         tuple(Budget.Scope.DATABASE, Budget.Status.FITS, 50, 20L),

@@ -2,13 +2,18 @@ package com.example.staged;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.example.support.Contexts;
 import com.example.support.Database;
 import com.example.support.MySql;
 import com.example.support.Reports;
 import com.example.support.Source;
 import io.github.poolguard.Finding;
+import io.github.poolguard.Report;
+import java.sql.Connection;
+import java.sql.SQLException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -71,6 +76,45 @@ class MySqlIncidentsTest {
                     .containsEntry("blockerSite", Source.line(Orders.class, "recount", "sleep"))
                     .doesNotContainKey("source");
         }
+    }
+
+    @ParameterizedTest
+    @Tag("outages")
+    @CsvSource({
+        "select 1 from item, alter table item add note text, KILL QUERY",
+        "update item set stock = 1 where id = 1, , KILL"
+    })
+    void theStatementThatIsPrintedEndsALockWait(String blocking, String queued, String ending) throws SQLException {
+        Database database = server.newDatabase("mariadb");
+        database.admin().execute("grant process on *.* to " + database.user());
+        database.admin().execute("grant select on performance_schema.* to " + database.user());
+        try (Scene scene = scene(database, 5);
+                Connection blocker = database.connect()) {
+            blocker.setAutoCommit(false);
+            blocker.createStatement().execute(blocking);
+            if (queued != null) {
+                scene.tasks(0.01, () -> database.jdbc().execute(queued));
+            }
+            scene.requests("reserve", 10);
+            Report report = Reports.eventually(
+                    scene.guard,
+                    15,
+                    latest -> assertThat(
+                                    Reports.finding(latest, "lock-contention").fix())
+                            .containsPattern("\n" + ending + " \\d+;$"));
+            database.admin().execute(Reports.finding(report, "lock-contention").fix());
+            scene.expectRecovery("lock-contention", 30);
+            assertThat(blocker.isValid(1)).as("the open transaction lives").isEqualTo(queued != null);
+        }
+    }
+
+    @Test
+    void pgBouncerIsNotAdvised() {
+        Contexts.until(
+                Contexts.on(server.newDatabase("mysql")).withPropertyValues("poolguard.budget.replicas=100"),
+                report -> assertThat(Reports.finding(report, "budget-exceeded").fix())
+                        .contains("cut the pool")
+                        .doesNotContain("PgBouncer"));
     }
 
     @ParameterizedTest

@@ -15,7 +15,6 @@ import io.github.poolguard.Report;
 import io.github.poolguard.Risk;
 import io.github.poolguard.RiskChangedEvent;
 import java.io.IOException;
-import java.io.StringReader;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,7 +22,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
@@ -86,13 +84,11 @@ final class Scene implements AutoCloseable {
 
     /** The application as it is deployed again, with the properties of this fix pasted in. */
     static Scene withFix(Database database, int poolSize, Finding finding, String... before) throws IOException {
-        Properties pasted = new Properties();
-        pasted.load(new StringReader(finding.fix()));
-        assertThat(pasted).isNotEmpty();
+
         return patient(
                 database,
                 poolSize,
-                Stream.concat(Stream.of(before), pasted.entrySet().stream().map(Object::toString))
+                Stream.concat(Stream.of(before), Stream.of(Reports.pasted(finding)))
                         .toArray(String[]::new));
     }
 

@@ -1,9 +1,13 @@
 package com.example.support;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.github.poolguard.PoolGuard;
+import io.github.poolguard.Report;
 import io.github.poolguard.autoconfigure.PoolGuardAutoConfiguration;
 import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import javax.sql.DataSource;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
@@ -49,5 +53,17 @@ public final class Contexts {
 
     public static Database h2() {
         return new Database("jdbc:h2:mem:" + UUID.randomUUID(), "sa", "", null);
+    }
+
+    /** Runs the context until a report passes the assertions, and returns that report. */
+    public static Report until(ApplicationContextRunner runner, Consumer<Report> assertions) {
+        AtomicReference<Report> passed = new AtomicReference<>();
+        runner.run(context -> passed.set(Reports.eventually(context.getBean(PoolGuard.class), 15, assertions)));
+        return passed.get();
+    }
+
+    /** With a pool that is full before Pool Guard first looks. */
+    public static ApplicationContextRunner over(HikariDataSource pool) {
+        return guarded().withBean("dataSource", HikariDataSource.class, () -> Database.filled(pool));
     }
 }

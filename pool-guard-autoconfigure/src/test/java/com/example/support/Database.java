@@ -60,4 +60,14 @@ public record Database(String url, String user, String password, JdbcTemplate ad
         await().until(() -> pool.getHikariPoolMXBean().getTotalConnections() == pool.getMaximumPoolSize());
         return pool;
     }
+
+    /** With this parameter added to its URL. */
+    public Database with(String parameter) {
+        return at(url + (url.contains("?") ? "&" : "?") + parameter);
+    }
+
+    /** Through a driver that wraps the real one. */
+    public Database wrapped(String driver) {
+        return at(url.replace("jdbc:", "jdbc:" + driver + ":"));
+    }
 }

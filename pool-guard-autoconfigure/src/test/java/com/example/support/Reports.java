@@ -1,5 +1,6 @@
 package com.example.support;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import io.github.poolguard.Budget;
@@ -7,8 +8,11 @@ import io.github.poolguard.Finding;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.Report;
 import io.github.poolguard.Severity;
+import java.io.IOException;
+import java.io.StringReader;
 import java.time.Duration;
 import java.util.List;
+import java.util.Properties;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 
@@ -56,5 +60,18 @@ public final class Reports {
                 .filter(finding -> !finding.id().equals("unwatched-pools"))
                 .map(Finding::id)
                 .toList();
+    }
+
+    /** The properties of a fix, loaded as a pasted file would be. */
+    public static String[] pasted(Finding finding) throws IOException {
+        Properties pasted = new Properties();
+        pasted.load(new StringReader(finding.fix()));
+        assertThat(pasted).isNotEmpty();
+        return pasted.entrySet().stream().map(Object::toString).toArray(String[]::new);
+    }
+
+    /** What a budget requires without the other tests that are using the shared server. */
+    public static long requiredAlone(Budget budget) {
+        return budget.required() - budget.undeclaredClients();
     }
 }

@@ -29,7 +29,7 @@ class ArchitectureTest {
             support         |
             jdbc            | com.zaxxer..
             work            | support org.springframework.. org.aopalliance.. jakarta.servlet.. io.micrometer.. reactor.. org.slf4j
-            database        | . support javax.sql com.zaxxer..
+            database        | . support javax.sql javax.net.ssl com.zaxxer..
             stack           | database org.springframework.asm org.springframework.util
             snapshot        | support database stack
             tracking        | support database stack snapshot jdbc work com.zaxxer..

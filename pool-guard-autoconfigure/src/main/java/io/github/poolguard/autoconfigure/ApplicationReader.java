@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
@@ -23,6 +24,7 @@ import org.springframework.util.ClassUtils;
 final class ApplicationReader {
 
     private static final int DEFAULT_WORKERS = 200;
+    private static final String JETTY_WORKERS = "server.jetty.threads.max";
 
     private ApplicationReader() {}
 
@@ -36,10 +38,14 @@ final class ApplicationReader {
         boolean ownPort = value(binder, "management.server.port", Integer.class)
                 .map(own -> own == 0 || own.intValue() != port)
                 .orElse(false);
+        String workersProperty =
+                servlet ? workersProperty(type -> ClassUtils.isPresent(type, context.getClassLoader())) : null;
         return new Application(
                 web,
                 servlet && OpenInView.isActive(context.getBeanFactory()),
-                servlet ? workers(context, binder) : null,
+                servlet ? workers(workersProperty, binder, JavaVersion.getJavaVersion()) : null,
+                workersProperty,
+                port,
                 !ownPort,
                 hikariProperties(binder),
                 ignoredProperties);
@@ -57,17 +63,27 @@ final class ApplicationReader {
                 && ClassUtils.resolveClassName(type, context.getClassLoader()).isInstance(context);
     }
 
-    private static @Nullable Integer workers(ApplicationContext context, Binder binder) {
-        if (value(binder, "spring.threads.virtual.enabled", Boolean.class).orElse(false)
-                && JavaVersion.getJavaVersion().isEqualOrNewerThan(JavaVersion.TWENTY_ONE)) {
+    /** Boot prefers Tomcat where there are both. */
+    static @Nullable String workersProperty(Predicate<String> classPresent) {
+        if (classPresent.test("org.apache.catalina.startup.Tomcat")) {
+            return "server.tomcat.threads.max";
+        }
+        return classPresent.test("org.eclipse.jetty.server.Server") ? JETTY_WORKERS : null;
+    }
+
+    static @Nullable Integer workers(@Nullable String property, Binder binder, JavaVersion java) {
+        boolean virtual =
+                value(binder, "spring.threads.virtual.enabled", Boolean.class).orElse(false)
+                        && java.isEqualOrNewerThan(JavaVersion.TWENTY_ONE);
+        // On Jetty, Boot caps virtual threads too.
+        if (virtual && !JETTY_WORKERS.equals(property)) {
             return Application.UNBOUNDED;
         }
-        if (ClassUtils.isPresent("org.apache.catalina.startup.Tomcat", context.getClassLoader())) {
-            return value(binder, "server.tomcat.threads.max", Integer.class).orElse(DEFAULT_WORKERS);
-        }
-        return ClassUtils.isPresent("org.eclipse.jetty.server.Server", context.getClassLoader())
-                ? value(binder, "server.jetty.threads.max", Integer.class).orElse(DEFAULT_WORKERS)
-                : null;
+        return property == null
+                ? null
+                : value(binder, property, Integer.class)
+                        .filter(most -> most > 0)
+                        .orElse(DEFAULT_WORKERS);
     }
 
     private static Map<String, Long> hikariProperties(Binder binder) {

@@ -72,6 +72,7 @@ public record PoolGuardProperties(
      * @param surge Extra replicas during a rollout, as a percentage or a count.
      * @param maxConnections Connections that the server allows, for servers that cannot be read.
      * @param onExceeded Whether an exceeded budget stops start-up, which may then take up to 5 seconds longer.
+     * @param direct Whether each connection is a session of its own on the server, even through a proxy.
      * @param otherClients Other users of the server, by a name of your choice.
      * @param servers Settings for particular servers, by address or pool name.
      */
@@ -80,6 +81,7 @@ public record PoolGuardProperties(
             @DefaultValue("25%") String surge,
             @Nullable Integer maxConnections,
             @DefaultValue("warn") OnExceeded onExceeded,
+            @DefaultValue("false") boolean direct,
             @DefaultValue Map<String, OtherClient> otherClients,
             @DefaultValue Map<String, Server> servers) {}
 
@@ -109,6 +111,7 @@ public record PoolGuardProperties(
      * @param surge Extra replicas during a rollout, as a percentage or a count.
      * @param maxConnections Connections that this server allows.
      * @param onExceeded Whether an exceeded budget on this server stops start-up.
+     * @param direct Whether each connection is a session of its own on this server, even through a proxy.
      * @param otherClients Further users of this server; one with the name of a general client replaces it.
      */
     public record Server(
@@ -117,5 +120,6 @@ public record PoolGuardProperties(
             @Nullable String surge,
             @Nullable Integer maxConnections,
             @Nullable OnExceeded onExceeded,
+            @Nullable Boolean direct,
             @DefaultValue Map<String, OtherClient> otherClients) {}
 }

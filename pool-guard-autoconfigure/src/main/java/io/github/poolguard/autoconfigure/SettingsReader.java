@@ -44,7 +44,8 @@ final class SettingsReader {
                 surge("poolguard.budget.surge", budget.surge()),
                 count("poolguard.budget.max-connections", budget.maxConnections()),
                 List.copyOf(clients.values()),
-                budget.onExceeded() == PoolGuardProperties.OnExceeded.FAIL);
+                budget.onExceeded() == PoolGuardProperties.OnExceeded.FAIL,
+                budget.direct());
         List<Fleets.ForServer> servers = new ArrayList<>();
         budget.servers().forEach((key, server) -> {
             String prefix = "poolguard.budget.servers." + SafeText.label(key);
@@ -62,7 +63,8 @@ final class SettingsReader {
                             List.copyOf(clients(prefix, server.otherClients(), clients)
                                     .values()),
                             Objects.requireNonNullElse(server.onExceeded(), budget.onExceeded())
-                                    == PoolGuardProperties.OnExceeded.FAIL)));
+                                    == PoolGuardProperties.OnExceeded.FAIL,
+                            Objects.requireNonNullElse(server.direct(), budget.direct()))));
         });
         Map<String, Predicate<String>> groups = new LinkedHashMap<>();
         properties

@@ -1,15 +1,18 @@
 package io.github.poolguard.internal.budget;
 
 import io.github.poolguard.Budget;
+import io.github.poolguard.internal.database.DatabaseKind;
 import io.github.poolguard.internal.database.ServerReading;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -29,12 +32,33 @@ public final class Budgets {
      * A claim and the verdict on it.
      *
      * @param propertyPrefix that of its pool, if it has just one and that is bound from properties
+     * @param mayStopStartUp whether it is set to, and none of its pools has had a silent host's share laid on the rest
      */
     public record Judged(
             Claim claim,
             Fleet fleet,
             Budget budget,
-            @Nullable String propertyPrefix) {}
+            @Nullable String propertyPrefix,
+            DatabaseKind kind,
+            boolean mayStopStartUp) {
+
+        /** The verdict by what is configured alone. */
+        public Judged asConfigured() {
+            Claim configured = claim.with(claim.limit(), claim.perReplica(), Claim.Seen.NOTHING);
+            return new Judged(
+                    configured,
+                    fleet,
+                    configured.judge(fleet.replicas(), fleet.surge()),
+                    propertyPrefix,
+                    kind,
+                    mayStopStartUp);
+        }
+
+        /** Whether the limit refuses logins although the sum, if there is one, leaves room. */
+        public boolean isFullBeyondItsSum() {
+            return claim.refusesDespite(budget.usable(), budget.requiredDuringRollout());
+        }
+    }
 
     /**
      * The claims on one server.
@@ -62,7 +86,9 @@ public final class Budgets {
         this.all = claims.stream().map(Judged::budget).sorted(WORST_FIRST).toList();
     }
 
-    public static Budgets of(List<BudgetedPool> pools, Fleets fleets, long now) {
+    public static Budgets of(List<BudgetedPool> whole, Fleets fleets, UndeclaredClients undeclared, long now) {
+        undeclared.nextRound();
+        List<BudgetedPool> pools = whole.stream().flatMap(BudgetedPool::shares).toList();
         Predicate<BudgetedPool> proxied = BudgetedPool.proxiedAmong(pools);
         Map<String, Integer> namesakes = new HashMap<>();
         Map<String, String> serverByPool = new HashMap<>();
@@ -76,29 +102,38 @@ public final class Budgets {
             // One list of hosts can lead one pool to the primary and another to its replica.
             int number = namesakes.merge(address, 1, Integer::sum);
             String name = number == 1 ? address : address + " (" + number + ")";
-            sharing.forEach(pool -> serverByPool.put(pool.name(), proxied.test(pool) ? pool.server() : name));
-            servers.add(server(name, sharing, fleets, now));
+            sharing.forEach(pool ->
+                    serverByPool.put(pool.name(), proxied.test(pool) || pool.spreadOver() > 1 ? pool.server() : name));
+            servers.add(server(name, sharing, fleets, undeclared, now));
         }
         return new Budgets(servers, serverByPool);
     }
 
-    /** A pool that has not been read yet is taken to reach the same server as the others at its address. */
+    /** A pool that has not been read yet reaches the same server as the others with its destination, if there is just one. */
     private static Collection<List<BudgetedPool>> byServer(List<BudgetedPool> pools) {
-        Map<String, String> identities = new HashMap<>();
-        pools.forEach(pool -> Optional.ofNullable(pool.view().reading())
-                .ifPresent(reading -> identities.put(pool.server(), reading.identity())));
-        return BudgetedPool.group(
-                        pools,
-                        pool -> Optional.ofNullable(pool.view().reading())
-                                .map(ServerReading::identity)
-                                .orElseGet(() -> identities.getOrDefault(pool.server(), pool.server())))
+        Map<String, Set<String>> identities = new HashMap<>();
+        pools.forEach(pool -> pool.view()
+                .readings()
+                .forEach(reading -> identities
+                        .computeIfAbsent(pool.address().destination(), any -> new HashSet<>())
+                        .add(reading.identity())));
+        return BudgetedPool.group(pools, pool -> {
+                    String destination = pool.address().destination();
+                    ServerReading reading = pool.view().reading();
+                    Set<String> servers = reading == null
+                            ? identities.getOrDefault(destination, Set.of())
+                            : Set.of(reading.identity());
+                    return servers.size() == 1 ? servers.iterator().next() : destination;
+                })
                 .values();
     }
 
-    private static Server server(String name, List<BudgetedPool> pools, Fleets fleets, long now) {
+    private static Server server(
+            String name, List<BudgetedPool> pools, Fleets fleets, UndeclaredClients undeclared, long now) {
         Fleet fleet = fleets.of(pools);
         try {
-            List<Claim> claims = new ServerClaims(name, pools, fleet, fleets.poolerInstances(), now).claims();
+            List<Claim> claims =
+                    new ServerClaims(name, pools, fleet, fleets.poolerInstances(), undeclared, now).claims();
             return new Server(
                     name,
                     claims.stream().map(claim -> judge(claim, fleet, pools)).toList(),
@@ -120,7 +155,15 @@ public final class Budgets {
                 .findFirst()
                 .map(BudgetedPool::propertyPrefix)
                 .orElse(null);
-        return new Judged(claim, fleet, claim.judge(fleet.replicas(), fleet.surge()), prefix);
+        return new Judged(
+                claim,
+                fleet,
+                claim.judge(fleet.replicas(), fleet.surge()),
+                prefix,
+                pools.get(0).address().kind(),
+                fleet.failWhenExceeded()
+                        && fleet.replicas() != null
+                        && pools.stream().noneMatch(BudgetedPool::lacksAHost));
     }
 
     /** Worst first. */
@@ -157,6 +200,9 @@ public final class Budgets {
 
     private static Optional<Integer> share(BudgetedPool pool, Judged judged) {
         Budget budget = judged.budget();
+        if (judged.isFullBeyondItsSum() && budget.perReplica() > 0) {
+            return Optional.of(pool.size());
+        }
         if (budget.usable() == null || budget.perReplica() == 0) {
             return Optional.empty();
         }

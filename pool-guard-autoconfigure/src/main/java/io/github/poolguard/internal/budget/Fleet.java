@@ -9,13 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param replicas at the autoscaler's peak
  * @param maxConnections stands in for the server's own limit
+ * @param direct whether any proxy on the way is known not to pool
  */
 public record Fleet(
         @Nullable Integer replicas,
         Surge surge,
         @Nullable Integer maxConnections,
         List<OtherClient> otherClients,
-        boolean failWhenExceeded) {
+        boolean failWhenExceeded,
+        boolean direct) {
 
     /** A client counts against a role's or a database's limit only if it is said to use it. */
     public record OtherClient(
@@ -24,15 +26,27 @@ public record Fleet(
             @Nullable String database,
             boolean viaPooler) {}
 
-    public long otherClientsUnder(Budget.Scope scope, @Nullable String name) {
+    long otherClientsUnder(Budget.Scope scope, @Nullable String name) {
+        return connections(declaredUnder(scope, name));
+    }
+
+    static long connections(List<OtherClient> clients) {
+        return clients.stream().mapToLong(OtherClient::connections).sum();
+    }
+
+    List<OtherClient> declaredUnder(Budget.Scope scope, @Nullable String name) {
+        return declared(
+                scope == Budget.Scope.POOLER,
+                scope == Budget.Scope.ROLE ? name : null,
+                scope == Budget.Scope.DATABASE ? name : null);
+    }
+
+    /** Those that are said to use this role and this database; null asks for neither. */
+    List<OtherClient> declared(boolean viaPooler, @Nullable String role, @Nullable String database) {
         return otherClients.stream()
-                .filter(client -> client.viaPooler() == (scope == Budget.Scope.POOLER))
-                .filter(client -> switch (scope) {
-                    case SERVER, POOLER -> true;
-                    case ROLE -> name != null && name.equals(client.role());
-                    case DATABASE -> name != null && name.equals(client.database());
-                })
-                .mapToLong(OtherClient::connections)
-                .sum();
+                .filter(client -> client.viaPooler() == viaPooler
+                        && (role == null || role.equals(client.role()))
+                        && (database == null || database.equals(client.database())))
+                .toList();
     }
 }

@@ -2,6 +2,7 @@ package io.github.poolguard.internal.budget;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -20,8 +21,11 @@ public record Fleets(Fleet general, List<ForServer> servers, int poolerInstances
     public record ForServer(String property, String match, Fleet fleet) {
 
         boolean matches(List<BudgetedPool> pools) {
-            return pools.stream()
-                    .flatMap(pool -> Stream.of(pool.server(), pool.name()))
+            return pools.stream().anyMatch(pool -> matches(pool.name(), pool.server()));
+        }
+
+        boolean matches(String pool, String server) {
+            return Stream.of(pool, server)
                     .anyMatch(name -> name.equalsIgnoreCase(match)
                             || name.toLowerCase(Locale.ROOT).startsWith(match.toLowerCase(Locale.ROOT) + ":"));
         }
@@ -40,9 +44,17 @@ public record Fleets(Fleet general, List<ForServer> servers, int poolerInstances
                 .toList();
     }
 
+    public boolean declaresDirect(String pool, String server) {
+        return first(each -> each.matches(pool, server)).direct();
+    }
+
     Fleet of(List<BudgetedPool> poolsOnOneServer) {
+        return first(each -> each.matches(poolsOnOneServer));
+    }
+
+    private Fleet first(Predicate<ForServer> matches) {
         return servers.stream()
-                .filter(each -> each.matches(poolsOnOneServer))
+                .filter(matches)
                 .map(ForServer::fleet)
                 .findFirst()
                 .orElse(general);

@@ -26,20 +26,24 @@ public record PlannedBudget(Budgets present, Fleet general, PlanRequest request)
                     // Behind a pooler, the server's limits do not see the pool's size.
                     boolean sized = claim.scope() == Budget.Scope.POOLER || !proxied;
                     return judge(
-                            new Claim(
-                                    claim.server(),
-                                    claim.scope(),
-                                    claim.name(),
+                            claim.with(
                                     overridden ? Claim.Limit.given(request.maxConnections(), null) : claim.limit(),
-                                    claim.perReplica() + (sized ? to - from : 0),
-                                    claim.otherClients(),
-                                    claim.poolerCeiling(),
-                                    claim.pools(),
-                                    request.replicas() == null ? claim.observed() : null),
+                                    claim.perReplica() + (sized ? share(to, claim) - share(from, claim) : 0),
+                                    new Claim.Seen(
+                                            request.replicas() == null
+                                                    ? claim.seen().replicas()
+                                                    : null,
+                                            claim.seen().undeclared(),
+                                            null,
+                                            false)),
                             each.fleet());
                 })
                 .min(Budgets.WORST_FIRST)
                 .orElseGet(() -> alone(to));
+    }
+
+    private static int share(int size, Claim claim) {
+        return BudgetedPool.share(size, claim.spreadOver());
     }
 
     private Budget judge(Claim claim, Fleet fleet) {

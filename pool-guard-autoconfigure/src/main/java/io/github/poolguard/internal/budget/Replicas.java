@@ -2,6 +2,7 @@ package io.github.poolguard.internal.budget;
 
 import io.github.poolguard.Budget;
 import io.github.poolguard.internal.database.ConnectionTag;
+import io.github.poolguard.internal.database.PoolerReading;
 import io.github.poolguard.internal.database.ServerReading;
 import io.github.poolguard.internal.probe.ServerView;
 import java.util.Comparator;
@@ -24,41 +25,58 @@ final class Replicas {
     static Budget.@Nullable ObservedReplicas of(List<BudgetedPool> pools) {
         return pools.stream()
                 .filter(pool -> pool.view().reading() != null)
-                .collect(Collectors.groupingBy(pool -> {
-                    ServerReading reading = Objects.requireNonNull(pool.view().reading());
-                    return List.of(reading.role(), reading.database(), reading.application());
-                }))
-                .values()
+                .collect(Collectors.groupingBy(pool ->
+                        OwnSessions.onServer(Objects.requireNonNull(pool.view().reading()))))
+                .entrySet()
                 .stream()
-                .flatMap(alike -> count(
-                        BudgetedPool.newest(alike),
-                        alike.get(0).besideOthers() ? UNKNOWN_SIZE : BudgetedPool.size(alike))
-                        .stream())
+                .flatMap(alike ->
+                        count(BudgetedPool.newest(alike.getValue()), perReplica(alike.getKey(), pools)).stream())
                 .max(Comparator.comparing((Budget.ObservedReplicas count) -> !count.estimate())
                         .thenComparingInt(Budget.ObservedReplicas::replicas))
                 .orElse(null);
     }
 
-    private static Optional<Budget.ObservedReplicas> count(ServerView view, int perReplica) {
-        ServerReading reading = Objects.requireNonNull(view.reading());
-        // Behind a pooler the server's sessions are the pooler's own.
-        List<ServerReading.Clients> clients =
-                view.pooler() != null ? view.pooler().clients() : reading.proxied() ? List.of() : reading.ownClients();
-        return count(clients, reading.application(), perReplica);
+    /** The size of all pools whose sessions may look like these, so that none of them is taken for a replica. */
+    private static int perReplica(OwnSessions own, List<BudgetedPool> pools) {
+        return pools.get(0).besideOthers()
+                ? UNKNOWN_SIZE
+                : BudgetedPool.size(pools.stream()
+                        .filter(pool -> {
+                            ServerReading reading = pool.view().reading();
+                            return reading == null
+                                    ? pool.user() == null || own.role().equals(pool.user())
+                                    : own.test(new ServerReading.Clients(
+                                            reading.application().isEmpty() ? own.application() : reading.application(),
+                                            reading.role(),
+                                            reading.database(),
+                                            "",
+                                            "",
+                                            1,
+                                            0));
+                        })
+                        .toList());
     }
 
-    static Optional<Budget.ObservedReplicas> count(
-            List<ServerReading.Clients> clients, String ownName, int perReplica) {
-        Optional<String> family = ConnectionTag.family(ownName);
-        List<ServerReading.Clients> ours = clients.stream()
-                .filter(each -> family.map(each.application()::startsWith)
-                        .orElse(each.application().equals(ownName)))
-                .toList();
+    private static Optional<Budget.ObservedReplicas> count(ServerView view, int perReplica) {
+        ServerReading reading = Objects.requireNonNull(view.reading());
+        PoolerReading pooler = view.pooler();
+        // Behind a pooler the server's sessions are the pooler's own.
+        List<ServerReading.Clients> ours = pooler != null
+                ? pooler.clients().stream()
+                        .filter(OwnSessions.atPooler(pooler, reading))
+                        .toList()
+                : reading.proxied()
+                        ? List.of()
+                        : reading.clients().stream()
+                                .filter(OwnSessions.onServer(reading))
+                                .toList();
         if (ours.isEmpty()) {
             return Optional.empty();
         }
-        if (family.isPresent()) {
-            long tags = Stream.concat(Stream.of(ownName), ours.stream().map(ServerReading.Clients::application))
+        if (ConnectionTag.family(reading.application()).isPresent()) {
+            long tags = Stream.concat(
+                            Stream.of(reading.application()), ours.stream().map(ServerReading.Clients::application))
+                    .filter(name -> !name.isEmpty())
                     .distinct()
                     .count();
             return Optional.of(new Budget.ObservedReplicas((int) tags, false));
@@ -66,8 +84,7 @@ final class Replicas {
         long addresses =
                 ours.stream().map(ServerReading.Clients::address).distinct().count();
         // Rounded to the nearest, halves down: pools that are still filling run short, and dying sessions linger.
-        double fullPools = Math.ceil(
-                ours.stream().mapToDouble(ServerReading.Clients::count).sum() / perReplica - 0.5);
+        double fullPools = Math.ceil((double) ServerReading.Clients.total(ours) / perReplica - 0.5);
         return Optional.of(new Budget.ObservedReplicas((int) Math.max(addresses, (long) fullPools), true));
     }
 }

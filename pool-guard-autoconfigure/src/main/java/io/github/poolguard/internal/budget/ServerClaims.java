@@ -4,25 +4,23 @@ import io.github.poolguard.Budget;
 import io.github.poolguard.internal.database.PoolerReading;
 import io.github.poolguard.internal.database.ServerReading;
 import io.github.poolguard.internal.probe.ServerView;
-import io.github.poolguard.internal.support.SafeText;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.TreeMap;
+import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Works out what the pools on one server ask of each of its limits, and of any pooler on the way. */
 final class ServerClaims {
 
-    /** The largest are listed, and the rest summed. */
-    private static final int MAX_APPLICATIONS = 20;
-
     private record LimitKey(Budget.Scope scope, @Nullable String name) {}
+
+    private static final LimitKey WHOLE_SERVER = new LimitKey(Budget.Scope.SERVER, null);
 
     private final String server;
     private final List<BudgetedPool> pools;
@@ -30,180 +28,146 @@ final class ServerClaims {
     private final Fleet fleet;
     private final int poolers;
     private final long now;
-    private final Budget.@Nullable ObservedReplicas observed;
-    private final List<Claim> claims = new ArrayList<>();
+    private final Census census;
 
-    ServerClaims(String server, List<BudgetedPool> pools, Fleet fleet, int poolers, long now) {
+    ServerClaims(
+            String server, List<BudgetedPool> pools, Fleet fleet, int poolers, UndeclaredClients undeclared, long now) {
         this.server = server;
         this.pools = pools;
         this.proxied = BudgetedPool.proxiedAmong(pools);
         this.fleet = fleet;
         this.poolers = poolers;
         this.now = now;
-        this.observed = Replicas.of(pools);
+        this.census = new Census(pools, fleet, undeclared);
     }
 
     List<Claim> claims() {
-        BudgetedPool.group(pools.stream().filter(proxied).toList(), BudgetedPool::server)
-                .forEach(this::addPooler);
+        List<Claim> claims = new ArrayList<>();
+        BudgetedPool.group(
+                        pools.stream().filter(proxied).toList(),
+                        pool -> pool.address().destination())
+                .values()
+                .forEach(through -> claims.addAll(new PoolerClaims(through, fleet, poolers, census).claims()));
         // Without its console, what a proxy asks of the server is unknown: replicas x pool would be a false alarm.
-        List<BudgetedPool> reaching = pools.stream()
-                .filter(pool -> !proxied.test(pool) || pool.view().pooler() != null)
-                .toList();
-        if (reaching.isEmpty()) {
-            return claims;
-        }
-        ServerView view = BudgetedPool.newest(reaching);
-        if (view.reading() == null) {
-            // The first look may find a pooler or a lower limit, and until then a configured one proves nothing.
-            Integer configured = view.pending() ? null : fleet.maxConnections();
-            claims.add(claim(
-                    new LimitKey(Budget.Scope.SERVER, null), reaching, Claim.Limit.given(configured, view.problem())));
-            return claims;
-        }
         Map<LimitKey, List<BudgetedPool>> byLimit = new LinkedHashMap<>();
-        byLimit.put(new LimitKey(Budget.Scope.SERVER, null), reaching);
-        for (BudgetedPool pool : reaching) {
-            ServerReading own = pool.view().reading();
-            if (own != null) {
-                own.limits().stream()
-                        .filter(limit -> limit.scope() != Budget.Scope.SERVER)
-                        .forEach(limit -> byLimit.computeIfAbsent(
-                                        new LimitKey(limit.scope(), limit.name()), any -> new ArrayList<>())
-                                .add(pool));
-            }
-        }
-        byLimit.forEach(
-                (key, subject) -> claims.add(claim(key, subject, limit(key.scope(), BudgetedPool.newest(subject)))));
+        pools.stream()
+                .filter(pool -> !proxied.test(pool) || pool.view().pooler() != null)
+                .forEach(pool -> limitsOf(pool)
+                        .forEach(key -> byLimit.computeIfAbsent(key, any -> new ArrayList<>())
+                                .add(pool)));
+        byLimit.forEach((key, subject) -> claims.add(claim(key, subject)));
         return claims;
     }
 
-    private Claim.Limit limit(Budget.Scope scope, ServerView view) {
-        ServerReading reading = Objects.requireNonNull(view.reading());
-        ServerReading.Limit limit = reading.limits().stream()
-                .filter(each -> each.scope() == scope)
-                .findFirst()
-                .orElse(null);
-        Integer configured = scope == Budget.Scope.SERVER ? fleet.maxConnections() : null;
-        String serverId = Integer.toHexString(reading.identity().hashCode());
-        if (limit == null) {
-            return new Claim.Limit(
-                    serverId,
-                    configured,
-                    0,
-                    null,
-                    null,
-                    configured == null ? "the server states no connection limit" : null);
-        }
-        // A configured limit can claim less of a shared server, but never more than the server gives.
-        int usable = Math.min(limit.maximum() - limit.reserved(), configured == null ? Integer.MAX_VALUE : configured);
-        boolean lowered = usable < limit.maximum() - limit.reserved();
-        List<ServerReading.Clients> clients = reading.clientsUnder(scope);
-        return new Claim.Limit(
-                serverId,
-                lowered ? usable : limit.maximum(),
-                lowered ? 0 : limit.reserved(),
-                clients.isEmpty() && !reading.unknown().isEmpty() ? null : connected(clients),
-                view.problem() == null ? null : Math.round(view.readingAge(now)),
-                view.problem());
+    /** Those that the server has stated, and one that it has shown by refusing a login. */
+    private static Stream<LimitKey> limitsOf(BudgetedPool pool) {
+        ServerReading reading = pool.view().reading();
+        Stream<LimitKey> stated = reading == null
+                ? Stream.empty()
+                : reading.limits().stream().map(limit -> new LimitKey(limit.scope(), limit.name()));
+        Budget.Scope refusing = pool.refusedUnder();
+        LimitKey shown = refusing == Budget.Scope.ROLE
+                ? new LimitKey(refusing, reading == null ? pool.user() : reading.role())
+                : refusing == Budget.Scope.DATABASE
+                        ? new LimitKey(refusing, reading == null ? null : reading.database())
+                        : WHOLE_SERVER;
+        return Stream.concat(Stream.of(WHOLE_SERVER, shown), stated).distinct();
     }
 
-    private Claim claim(LimitKey key, List<BudgetedPool> subject, Claim.Limit limit) {
-        Map<String, Long> ceilings = new HashMap<>();
-        for (BudgetedPool pool : subject) {
-            PoolerReading pooler = pool.view().pooler();
-            if (pooler != null) {
-                ceilings.merge(pool.server(), poolers * pooler.ceilings().getOrDefault(key.scope(), 0L), Math::max);
-            }
+    private Claim claim(LimitKey key, List<BudgetedPool> subject) {
+        ServerView view = BudgetedPool.newest(subject);
+        ServerReading reading = view.reading();
+        Integer configured = key.scope() == Budget.Scope.SERVER ? fleet.maxConnections() : null;
+        if (reading == null) {
+            // The first look may find a pooler or a lower limit, and until then a configured one proves nothing.
+            return claim(
+                    key,
+                    subject,
+                    Claim.Limit.given(view.pending() ? null : configured, view.problem()),
+                    census.seen(key.scope(), subject));
         }
+        String serverId = Integer.toHexString(reading.identity().hashCode());
+        ServerReading.Limit limit = reading.limits().stream()
+                .filter(each -> each.scope() == key.scope())
+                .findFirst()
+                .orElse(null);
+        if (limit == null) {
+            return claim(
+                    key,
+                    subject,
+                    new Claim.Limit(
+                            serverId,
+                            configured,
+                            0,
+                            null,
+                            null,
+                            configured == null ? "the server states no connection limit" : null),
+                    census.seen(key.scope(), subject));
+        }
+        // A configured limit can claim less of a shared server, but never more than the server gives.
+        int unclaimed = configured == null ? 0 : Math.max(0, limit.maximum() - limit.reserved() - configured);
+        List<ServerReading.Clients> clients = reading.clientsUnder(key.scope());
+        return claim(
+                key,
+                subject,
+                new Claim.Limit(
+                        serverId,
+                        unclaimed > 0 ? configured : (Integer) limit.maximum(),
+                        unclaimed > 0 ? 0 : limit.reserved(),
+                        clients.isEmpty() && !reading.unknown().isEmpty() ? null : Census.byApplication(clients),
+                        view.problem() == null ? null : Math.round(view.readingAge(now)),
+                        view.problem()),
+                census.seen(
+                        List.of(reading.identity(), key),
+                        view.readAt(),
+                        Math.max(0, undeclared(key, subject, reading) - unclaimed),
+                        key.scope(),
+                        subject));
+    }
+
+    private long undeclared(LimitKey key, List<BudgetedPool> subject, ServerReading reading) {
+        List<ServerReading.Clients> clients = reading.clientsUnder(key.scope());
+        boolean showsAllRoles = clients.stream().noneMatch(each -> each.role().isEmpty());
+        long others = census.besides(
+                        direct(subject),
+                        pool -> Optional.ofNullable(pool.view().reading())
+                                .filter(own -> showsAllRoles || own.role().equals(reading.role()))
+                                .map(OwnSessions::onServer),
+                        clients)
+                .lessDeclared(fleet.declaredUnder(key.scope(), key.name()))
+                .count();
+        // Only one pooler's console is read, so the others are taken to be full. A reading leaves out its own session.
+        long ofPoolers = overPoolers(
+                subject,
+                pooler -> pooler.opened().getOrDefault(key.scope(), 0L)
+                        + (poolers - 1) * pooler.ceilings().getOrDefault(key.scope(), 0L));
+        return others - Math.max(0, ofPoolers - (reading.proxied() ? 1 : 0));
+    }
+
+    private List<BudgetedPool> direct(List<BudgetedPool> subject) {
+        return subject.stream().filter(proxied.negate()).toList();
+    }
+
+    /** Sums a figure that all pools behind one pooler give alike. */
+    private static long overPoolers(List<BudgetedPool> subject, ToLongFunction<PoolerReading> figure) {
+        Map<String, Long> byPooler = new HashMap<>();
+        subject.forEach(pool -> Optional.ofNullable(pool.view().pooler())
+                .ifPresent(
+                        pooler -> byPooler.merge(pool.address().destination(), figure.applyAsLong(pooler), Math::max)));
+        return byPooler.values().stream().mapToLong(Long::longValue).sum();
+    }
+
+    private Claim claim(LimitKey key, List<BudgetedPool> subject, Claim.Limit limit, Claim.Seen seen) {
         return new Claim(
                 server,
                 key.scope(),
                 key.name(),
                 limit,
-                BudgetedPool.size(subject.stream().filter(proxied.negate()).toList()),
+                BudgetedPool.size(direct(subject)),
                 fleet.otherClientsUnder(key.scope(), key.name()),
-                ceilings.values().stream().mapToLong(Long::longValue).sum(),
+                poolers * overPoolers(subject, pooler -> pooler.ceilings().getOrDefault(key.scope(), 0L)),
                 BudgetedPool.names(subject),
-                observed);
-    }
-
-    private void addPooler(String address, List<BudgetedPool> through) {
-        List<BudgetedPool> read =
-                through.stream().filter(pool -> pool.view().pooler() != null).toList();
-        long others = fleet.otherClientsUnder(Budget.Scope.POOLER, null);
-        if (read.isEmpty()) {
-            String reason = Objects.requireNonNullElse(
-                    BudgetedPool.newest(through).problem(),
-                    "a proxy or pooler stands before the server, and its limits have not been read");
-            claims.add(new Claim(
-                    address,
-                    Budget.Scope.POOLER,
-                    null,
-                    Claim.Limit.given(fleet.maxConnections(), reason),
-                    BudgetedPool.size(through),
-                    others,
-                    0,
-                    BudgetedPool.names(through),
-                    observed));
-            return;
-        }
-        Map<PoolerReading, List<BudgetedPool>> byPair = new LinkedHashMap<>();
-        BudgetedPool.group(read, pool -> pooler(pool).pair())
-                .values()
-                .forEach(pair -> byPair.put(pooler(pair.get(0)), pair));
-        claims.add(new Claim(
-                address,
-                Budget.Scope.POOLER,
-                "max_client_conn",
-                new Claim.Limit(
-                        null,
-                        poolers * pooler(read.get(0)).maxClients(),
-                        0,
-                        connected(byPair.keySet().stream()
-                                .flatMap(pair -> pair.clients().stream())
-                                .toList()),
-                        null,
-                        null),
-                BudgetedPool.size(through),
-                others,
-                0,
-                BudgetedPool.names(through),
-                observed));
-        byPair.forEach((pair, users) -> {
-            if (pair.sessionMode()) {
-                claims.add(new Claim(
-                        address,
-                        Budget.Scope.POOLER,
-                        "pool_size of " + SafeText.label(pair.pair()),
-                        new Claim.Limit(
-                                null, poolers * pair.serverPoolSize(), 0, connected(pair.clients()), null, null),
-                        BudgetedPool.size(users),
-                        0,
-                        0,
-                        BudgetedPool.names(users),
-                        observed));
-            }
-        });
-    }
-
-    private static PoolerReading pooler(BudgetedPool pool) {
-        return Objects.requireNonNull(pool.view().pooler());
-    }
-
-    private static Map<String, Integer> connected(List<ServerReading.Clients> clients) {
-        Map<String, Integer> all = new TreeMap<>();
-        clients.forEach(each -> all.merge(
-                each.application().isEmpty() ? "(unnamed)" : SafeText.label(each.application()),
-                each.count(),
-                Integer::sum));
-        Map<String, Integer> largest = new LinkedHashMap<>();
-        all.entrySet().stream()
-                .sorted(Map.Entry.<String, Integer>comparingByValue().reversed())
-                .forEach(entry -> largest.merge(
-                        largest.size() < MAX_APPLICATIONS ? entry.getKey() : "(others)",
-                        entry.getValue(),
-                        Integer::sum));
-        return Collections.unmodifiableMap(largest);
+                BudgetedPool.spreadOver(subject),
+                seen);
     }
 }

@@ -1,18 +1,27 @@
 package io.github.poolguard.internal.database;
 
 import com.zaxxer.hikari.HikariConfig;
+import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a pool connects, with nothing secret in it.
  *
  * @param server host and port, or a stand-in where the URL does not give them plainly
+ * @param steering a hash of the settings that can lead a connection elsewhere than the address says
+ * @param balancedHosts how many hosts the driver spreads its connections over; 1 if it does not
  */
-public record Address(DatabaseKind kind, String server) {
+public record Address(DatabaseKind kind, String server, int steering, int balancedHosts) {
+
+    /** Errs towards too many: pools that differ in one are only kept apart until their servers have been read. */
+    private static final Pattern STEERS =
+            Pattern.compile("socket(?!timeout)|instance|host|port|server|pipe|proxy|service|plugins");
 
     private static final Pattern PRODUCT = Pattern.compile("^jdbc:([a-z0-9-]+):");
     private static final Pattern EMBEDDED =
@@ -28,8 +37,36 @@ public record Address(DatabaseKind kind, String server) {
     /** An '@' that may end a password and begin the hosts. Azure's user names have one that does not. */
     private static final Pattern BEFORE_HOST = Pattern.compile("(?<![?&]user=[\\w.-]{1,64})@[^&@/?]*+(?:[/?]|$)");
 
+    public Address(DatabaseKind kind, String server) {
+        this(kind, server, 0, 1);
+    }
+
+    /** Equal for pools that must reach the same server. Others may too, which only that server can tell. */
+    public String destination() {
+        return server + "#" + steering;
+    }
+
+    public int hosts() {
+        return server.split(",", -1).length;
+    }
+
     public static Address of(HikariConfig pool, String poolName) {
-        return of(JdbcUrls.of(pool), poolName);
+        String url = JdbcUrls.of(pool).toLowerCase(Locale.ROOT);
+        Address named = of(url, poolName);
+        List<String> settings = Stream.concat(
+                        Arrays.stream(url.split("[?&;]", -1)).skip(1),
+                        JdbcUrls.properties(pool).entrySet().stream()
+                                .map(each -> each.toString().toLowerCase(Locale.ROOT)))
+                .toList();
+        return new Address(
+                named.kind,
+                named.server,
+                settings.stream()
+                        .filter(setting ->
+                                STEERS.matcher(setting.split("=", 2)[0]).find())
+                        .mapToInt(String::hashCode)
+                        .sum(),
+                named.kind.spreadsConnections(url + settings) ? named.hosts() : 1);
     }
 
     public static Address of(String jdbcUrl, String poolName) {

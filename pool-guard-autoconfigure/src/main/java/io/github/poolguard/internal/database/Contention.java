@@ -2,11 +2,14 @@ package io.github.poolguard.internal.database;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -70,5 +73,18 @@ public record Contention(
             }
         }
         return Optional.empty();
+    }
+
+    /** The looks at several servers that one pool is spread over, as one. */
+    public Contention and(Contention other) {
+        Map<Long, Blocker> all = new HashMap<>(other.blockers);
+        all.putAll(blockers);
+        return new Contention(
+                looks,
+                Stream.concat(running.stream(), other.running.stream()).toList(),
+                Stream.concat(idle.stream(), other.idle.stream()).collect(Collectors.toSet()),
+                Stream.concat(hidden.stream(), other.hidden.stream()).collect(Collectors.toSet()),
+                all,
+                exact && other.exact);
     }
 }

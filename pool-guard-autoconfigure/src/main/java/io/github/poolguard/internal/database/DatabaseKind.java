@@ -12,7 +12,6 @@ import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +23,7 @@ public enum DatabaseKind {
             Map.of("postgresql", "org.postgresql."),
             ":5432",
             Set.of("org.postgresql.ds.PGSimpleDataSource"),
-            Map.of("org.postgresql.jdbc.PgConnection", "getBackendPID"),
+            Map.of("org.postgresql.PGConnection", "getBackendPID"),
             Set.of(
                     SqlMask.Syntax.DOUBLE_QUOTED_NAMES,
                     SqlMask.Syntax.ESCAPE_STRINGS,
@@ -45,6 +44,12 @@ public enum DatabaseKind {
         }
 
         @Override
+        boolean spreadsConnections(String settings) {
+            return settings.contains("loadbalancehosts=true")
+                    && !settings.matches("(?s).*targetservertype=(prefer)?(primary|master).*");
+        }
+
+        @Override
         String loginTimeout() {
             return "loginTimeout";
         }
@@ -57,22 +62,7 @@ public enum DatabaseKind {
         @Override
         @Nullable
         Refusal refusal(String state, int code, String message) {
-            if (state.equals("53300")) {
-                if (message.contains("too many connections for role")) {
-                    return Refusal.ROLE_FULL;
-                }
-                return message.contains("too many connections for database")
-                        ? Refusal.DATABASE_FULL
-                        : Refusal.SERVER_FULL;
-            }
-            // PgBouncer gives one state for all its refusals.
-            if (message.contains("no more connections allowed")) {
-                return Refusal.POOLER_FULL;
-            }
-            if (message.contains("authentication failed")) {
-                return Refusal.CREDENTIALS;
-            }
-            return state.equals("3D000") || state.equals("42501") ? Refusal.NO_DATABASE : null;
+            return LoginErrors.postgres(state, message);
         }
 
         @Override
@@ -81,8 +71,8 @@ public enum DatabaseKind {
         }
 
         @Override
-        public ServerReading read(Connection connection, LongSupplier clock, boolean withLocks) throws SQLException {
-            return new PostgresReader(connection, clock).read(SessionIds.of(connection), withLocks);
+        public ServerReading read(Connection connection, ReadRequest request) throws SQLException {
+            return new PostgresReader(connection, request).read();
         }
 
         @Override
@@ -95,8 +85,14 @@ public enum DatabaseKind {
             Map.of("mysql", "com.mysql.", "mariadb", "org.mariadb."),
             ":3306",
             Set.of("com.mysql.cj.jdbc.MysqlDataSource"),
-            Map.of("com.mysql.cj.jdbc.ConnectionImpl", "getId", "org.mariadb.jdbc.Connection", "getThreadId"),
+            Map.of("com.mysql.cj.MysqlConnection", "getId", "org.mariadb.jdbc.Connection", "getThreadId"),
             Set.of(SqlMask.Syntax.BACKTICK_NAMES, SqlMask.Syntax.HASH_COMMENTS, SqlMask.Syntax.SPACE_AFTER_DASHES)) {
+
+        @Override
+        boolean spreadsConnections(String settings) {
+            // One balanced connection of MySQL's own driver comes to have a session on every host.
+            return settings.contains(":mariadb:loadbalance:");
+        }
 
         @Override
         boolean takesUserBeforeHost() {
@@ -124,12 +120,7 @@ public enum DatabaseKind {
         @Override
         @Nullable
         Refusal refusal(String state, int code, String message) {
-            return switch (code) {
-                case 1040 -> Refusal.SERVER_FULL;
-                case 1203, 1226 -> Refusal.ROLE_FULL;
-                case 1044, 1049 -> Refusal.NO_DATABASE;
-                default -> null;
-            };
+            return LoginErrors.mySql(code);
         }
 
         @Override
@@ -141,8 +132,8 @@ public enum DatabaseKind {
         }
 
         @Override
-        public ServerReading read(Connection connection, LongSupplier clock, boolean withLocks) throws SQLException {
-            return new MySqlReader(connection, clock).read(SessionIds.of(connection), withLocks);
+        public ServerReading read(Connection connection, ReadRequest request) throws SQLException {
+            return new MySqlReader(connection, request).read();
         }
     },
 
@@ -155,13 +146,19 @@ public enum DatabaseKind {
             Set.of(SqlMask.Syntax.UNKNOWN, SqlMask.Syntax.DOLLAR_QUOTES)) {
 
         @Override
-        public ServerReading read(Connection connection, LongSupplier clock, boolean withLocks) {
+        public ServerReading read(Connection connection, ReadRequest request) {
             throw new UnsupportedOperationException("Ask isReadable() first");
         }
 
         @Override
         public boolean isReadable() {
             return false;
+        }
+
+        @Override
+        @Nullable
+        Refusal refusal(String state, int code, String message) {
+            return LoginErrors.oracleOrSqlServer(state, code);
         }
     };
 
@@ -178,7 +175,7 @@ public enum DatabaseKind {
     /** The data source classes that do nothing but hand their settings to the driver. */
     private final Set<String> plainDataSources;
 
-    /** For each connection class, the method that gives the session's id without I/O. */
+    /** For each driver's type of connection, the method that gives the session's id without I/O. */
     private final Map<String, String> sessionIdGetters;
 
     final Set<SqlMask.Syntax> syntax;
@@ -198,7 +195,7 @@ public enum DatabaseKind {
 
     /** Goes by the part before the hosts, where a wrapping driver's name may come first. */
     public static DatabaseKind of(String url) {
-        String scheme = url.toLowerCase(Locale.ROOT).split("[/?;@]", 2)[0];
+        String scheme = url.toLowerCase(Locale.ROOT).split("[/?;@]", 2)[0].replace("+srv:", ":");
         return Arrays.stream(values())
                 .filter(kind -> kind.drivers.keySet().stream().anyMatch(name -> scheme.contains(":" + name + ":")))
                 .findFirst()
@@ -266,16 +263,18 @@ public enum DatabaseKind {
         return false;
     }
 
+    /** Whether each new connection goes to any one of the hosts, by a URL and properties in lower case. */
+    boolean spreadsConnections(String settings) {
+        return false;
+    }
+
     /** Whether a URL may have {@code user:password@} before its hosts. */
     boolean takesUserBeforeHost() {
         return false;
     }
 
     /** What a failed login means, if this vendor's state, code or wording says so. */
-    @Nullable
-    Refusal refusal(String state, int code, String message) {
-        return null;
-    }
+    abstract @Nullable Refusal refusal(String state, int code, String message);
 
     /** Has the server show this name for the pool's sessions, where the driver allows it. */
     void nameSessions(HikariConfig pool, String name) {}
@@ -285,8 +284,7 @@ public enum DatabaseKind {
     }
 
     /** Reads the server, and who waits for its locks if that is asked for. */
-    public abstract ServerReading read(Connection connection, LongSupplier clock, boolean withLocks)
-            throws SQLException;
+    public abstract ServerReading read(Connection connection, ReadRequest request) throws SQLException;
 
     public boolean mayBeBehindPgBouncer() {
         return false;

@@ -2,9 +2,14 @@ package io.github.poolguard.internal.database;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.util.PropertyElf;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Properties;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 
@@ -28,14 +33,31 @@ public final class JdbcUrls {
         if (url != null) {
             return url.toString();
         }
-        Object port = settings.get("portNumber");
-        return "jdbc:" + DatabaseKind.urlNameOf(type) + "://" + settings.getOrDefault("serverName", "localhost")
-                + (port == null ? "" : ":" + port) + "/" + settings.getOrDefault("databaseName", "");
+        Map<String, String> text = properties(pool);
+        String[] ports = text.getOrDefault("portNumbers", text.getOrDefault("portNumber", ""))
+                .split(",", -1);
+        String[] names = text.getOrDefault("serverNames", text.getOrDefault("serverName", "localhost"))
+                .split(",", -1);
+        String hosts = IntStream.range(0, names.length)
+                .mapToObj(
+                        i -> names[i].strip() + (i < ports.length && !ports[i].isBlank() ? ":" + ports[i].strip() : ""))
+                .collect(Collectors.joining(","));
+        return "jdbc:" + DatabaseKind.urlNameOf(type) + "://" + hosts + "/" + text.getOrDefault("databaseName", "");
+    }
+
+    /** The pool's properties for its driver, as text, and so without what a list has for brackets. They can hold a password too. */
+    public static Map<String, String> properties(HikariConfig pool) {
+        Map<String, String> text = new HashMap<>();
+        pool.getDataSourceProperties()
+                .forEach((name, value) -> text.put(
+                        name.toString(),
+                        Arrays.deepToString(new Object[] {value}).replaceAll("^\\[+|\\]+$", "")));
+        return text;
     }
 
     /** Empty if the data source has no such property. */
     public static String ofDataSource(DataSource source) {
-        return property(source, "URL", "url").orElse("");
+        return property(source, "URL", "url", "jdbcUrl").orElse("");
     }
 
     /** The first of these bean properties that a data source has a value for. */

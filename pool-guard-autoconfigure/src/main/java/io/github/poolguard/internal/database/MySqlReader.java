@@ -13,7 +13,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongSupplier;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -39,13 +38,19 @@ final class MySqlReader {
 
     // The session's max_user_connections is the account's own limit, or else the global one.
     private static final String SETTINGS = """
-            select version() as version, substring_index(current_user(), '@', 1) as account, database() as db,
+            select version() as version, current_user() as account, database() as db,
                    connection_id() as id, @@max_connections as maximum, @@session.max_user_connections as account_limit,
                    @@session.wait_timeout as idle_timeout, concat(@@hostname, ':', @@port) as host""";
 
     private static final String STATUS = """
             show global status where variable_name in ('Threads_connected', 'Threads_running', 'Max_used_connections',
                 'Connection_errors_max_connections', 'Innodb_row_lock_current_waits')""";
+
+    // InnoDB gives times in the system's zone, whatever the session's is.
+    private static final String TRANSACTIONS = """
+            select trx_mysql_thread_id, trx_state,
+                   timestampdiff(second, trx_started, convert_tz(utc_timestamp(), '+00:00', 'SYSTEM'))
+            from information_schema.innodb_trx""";
 
     private static final String LOCK_WAITS = """
             select r.trx_mysql_thread_id, b.trx_mysql_thread_id from %s w
@@ -65,20 +70,31 @@ final class MySqlReader {
 
     private record Transaction(long session, boolean waiting, double seconds) {}
 
+    private final Connection connection;
     private final Queries queries;
-    private final LongSupplier clock;
+    private final ReadRequest request;
     private final List<String> unknown = new ArrayList<>();
 
-    MySqlReader(Connection connection, LongSupplier clock) {
+    MySqlReader(Connection connection, ReadRequest request) {
+        this.connection = connection;
         this.queries = new Queries(connection);
-        this.clock = clock;
+        this.request = request;
     }
 
-    /** Reads the server; the arguments are those of {@link PostgresReader#read}. */
-    ServerReading read(long handshakeId, boolean withLocks) throws SQLException {
+    ServerReading read() throws SQLException {
         Map<String, String> settings = queries.list(SETTINGS, Queries::columns).get(0);
         long ownId = Long.parseLong(settings.getOrDefault("id", "0"));
-        String account = settings.getOrDefault("account", "");
+        List<Session> sessions = sessions(false);
+        // The list's own name for this login is the one to look for in it.
+        Optional<String> listed = sessions.stream()
+                .filter(session -> session.id() == ownId)
+                .map(Session::user)
+                .findFirst();
+        String account = listed.orElse(settings.getOrDefault("account", "").replaceFirst("@[^@]*$", ""));
+        if (listed.isEmpty()) {
+            unknown.add("Sessions and lock waits are hidden: the process list does not show the probe's own session.");
+        }
+        ServerReading.Route route = request.route(connection, ownId);
         String database = settings.getOrDefault("db", "");
         String version = settings.getOrDefault("version", "");
         boolean mariaDb = version.contains("MariaDB");
@@ -99,8 +115,8 @@ final class MySqlReader {
                 ? Map.of()
                 : pairs(
                         "select processlist_id, attr_value from performance_schema.session_account_connect_attrs where attr_name = 'program_name'");
-        List<ServerReading.Clients> clients = clients(sessions(ownId, false), programs, database, connected);
-        Contention contention = withLocks ? contention(ownId, account, mariaDb) : null;
+        List<ServerReading.Clients> clients = clients(without(ownId, sessions), programs, account, database, connected);
+        Contention contention = request.withLocks() && listed.isPresent() ? contention(ownId, account, mariaDb) : null;
         Map<String, Object> figures = Map.of(
                 "serverWideConnected", connected,
                 "serverWideRunning", Queries.number(status, "Threads_running"),
@@ -114,12 +130,17 @@ final class MySqlReader {
                 mariaDb ? version : "MySQL " + version,
                 account,
                 database,
-                programs.getOrDefault(String.valueOf(ownId), account),
-                handshakeId != 0 && (int) handshakeId != (int) ownId,
+                request.nameOfSessions(
+                        programs.getOrDefault(String.valueOf(ownId), account),
+                        route,
+                        clients.stream()
+                                .filter(each -> each.role().equals(account)
+                                        && each.database().equals(database))),
+                route,
                 limits,
                 connected,
                 clients,
-                Queries.number(settings, "idle_timeout"),
+                request.overrides("wait_timeout") ? 0 : Queries.number(settings, "idle_timeout"),
                 false,
                 locksAccount(mariaDb),
                 contention,
@@ -148,7 +169,7 @@ final class MySqlReader {
     }
 
     /** Without the PROCESS privilege these are the account's own sessions only. */
-    private List<Session> sessions(long ownId, boolean wholeStatements) throws SQLException {
+    private List<Session> sessions(boolean wholeStatements) throws SQLException {
         return queries
                 .list(
                         wholeStatements ? "show full processlist" : "show processlist",
@@ -163,29 +184,38 @@ final class MySqlReader {
                                 TAKES_ROW_LOCKS.matcher(Queries.text(row, 8)).find(),
                                 CHANGES_A_TABLE.matcher(Queries.text(row, 8)).lookingAt()))
                 .stream()
-                .filter(session -> session.id() != ownId
-                        && !session.user().equals("system user")
-                        && !session.user().equals("event_scheduler"))
+                .filter(session ->
+                        !session.user().equals("system user") && !session.user().equals("event_scheduler"))
                 .toList();
     }
 
-    private static List<ServerReading.Clients> clients(
-            List<Session> sessions, Map<String, String> programs, String database, int connected) {
+    private static List<Session> without(long ownId, List<Session> sessions) {
+        return sessions.stream().filter(session -> session.id() != ownId).toList();
+    }
+
+    private List<ServerReading.Clients> clients(
+            List<Session> sessions, Map<String, String> programs, String account, String database, int connected) {
+        // A session can change its database. If the pool's have, all of the account's may be the pool's.
+        boolean moved = sessions.stream()
+                        .filter(session -> session.user().equals(account)
+                                && session.database().equals(database))
+                        .count()
+                < request.open();
         List<ServerReading.Clients> clients = new ArrayList<>();
         for (Session session : sessions) {
             clients.add(new ServerReading.Clients(
                     programs.getOrDefault(String.valueOf(session.id()), session.user()),
                     session.user(),
-                    session.database().equals(database) ? database : "",
+                    moved && session.user().equals(account) ? database : session.database(),
                     session.address(),
                     session.running() ? "active" : "idle",
                     1,
                     session.seconds()));
         }
         if (connected > sessions.size()) {
-            clients.add(new ServerReading.Clients("(other accounts)", "", "", "", "", connected - sessions.size(), 0));
+            clients.add(ServerReading.Clients.hidden("(other accounts)", connected - sessions.size()));
         }
-        return ServerReading.Clients.merged(clients);
+        return ServerReading.Clients.merged(clients, account);
     }
 
     private Contention contention(long ownId, String account, boolean mariaDb) throws SQLException {
@@ -199,8 +229,8 @@ final class MySqlReader {
                 .orElse(List.of())
                 .contains(true);
         for (int look = 0; look < LOOKS; look++) {
-            List<Session> sessions = sessions(ownId, true);
-            long at = clock.getAsLong();
+            List<Session> sessions = without(ownId, sessions(true));
+            long at = request.clock().getAsLong();
             List<Session> ours = sessions.stream()
                     .filter(session -> session.running() && session.user().equals(account))
                     .toList();
@@ -211,7 +241,7 @@ final class MySqlReader {
             Optional<List<Transaction>> transactions = !exact
                     ? Optional.empty()
                     : queries.ifAllowed(
-                            "select trx_mysql_thread_id, trx_state, timestampdiff(second, trx_started, now()) from information_schema.innodb_trx",
+                            TRANSACTIONS,
                             row -> new Transaction(
                                     row.getLong(1), "LOCK WAIT".equals(row.getString(2)), row.getDouble(3)));
             exact = transactions.isPresent();

@@ -6,35 +6,19 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collection;
-import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Reads PostgreSQL 13 and later. Needs autocommit, as a transaction freezes {@code pg_stat_activity}. */
 final class PostgresReader {
 
     private static final String PROBE_NAME = "poolguard-probe";
-    /** One look could miss short lock waits, and a few keep the reading under half a second. */
-    private static final int LOOKS = 4;
-
-    private static final long PAUSE_NANOS = 40_000_000;
-    /** Asking who blocks a session briefly locks the whole server, so this is bounded, as is the length of a chain. */
-    private static final int MAX_TRACED = 40;
-
-    private static final int TRACE_ROUNDS = 3;
-
     private static final String SETTINGS = """
             select current_setting('server_version') as version, session_user as role, current_database() as database,
-                   current_setting('application_name') as application, pg_backend_pid() as pid,
+                   current_setting('application_name') as application, pg_backend_pid() as pid, (current_user <> session_user)::int as acts_as_another,
+                   current_setting('server_version_num') as version_number,
                    current_setting('max_connections') as maximum,
                    (select sum(coalesce(current_setting(name, true), '0')::int)
                     from unnest(array['superuser_reserved_connections', 'reserved_connections',
@@ -47,59 +31,49 @@ final class PostgresReader {
                     and coalesce(current_setting('transaction_timeout', true), '0') = '0')::int as endless
             from pg_roles, pg_database where rolname = session_user and datname = current_database()""";
 
-    // An ordinary role cannot see other roles' backend_type, but only clients have both a database and a role.
+    /** A login that acts as another role cannot see its own sessions. This lasts one transaction, so nothing stays set on a pooler. */
+    private static final String AS_THE_LOGIN = "select set_config('role', 'none', true); ";
+
+    private static final String OWN_STATE =
+            "select coalesce(state, '') from pg_stat_activity where pid = pg_backend_pid()";
+
+    // An ordinary role cannot see other roles' backend_type, but only clients and their workers have both a database
+    // and a role.
     private static final String CLIENTS = """
-            select application_name, usename, case when datname = current_database() then datname end,
-                   host(client_addr), state, count(*), max(extract(epoch from now() - state_change))
+            select application_name, usename, datname, host(client_addr), state, %s,
+                   max(extract(epoch from now() - state_change))
             from pg_stat_activity
             where datname is not null and usename is not null and pid <> pg_backend_pid()
               and coalesce(backend_type, 'client backend') = 'client backend' and application_name <> 'poolguard-probe'
-            group by 1, 2, 3, 4, 5 order by 6 desc""";
+            group by 1, 2, 3, 4, 5, case when backend_type is null then backend_xmin::text end""";
 
-    private static final String RUNNING = """
-            select pid, wait_event_type, state from pg_stat_activity
-            where usename = session_user and datname = current_database()
-              and coalesce(backend_type, 'client backend') = 'client backend' and pid <> pg_backend_pid()
-            order by state = 'active' desc nulls first""";
+    /** From version 17 a process's number tells: the first max_connections are the clients'. */
+    private static final int NUMBERED_PROCESSES = 170_000;
 
-    private static final String WAITING_FOR_A_TABLE = """
-            select pid, application_name from pg_locks join pg_stat_activity using (pid)
-            where not granted and locktype = 'relation'
-              and mode in ('AccessExclusiveLock', 'ExclusiveLock', 'ShareRowExclusiveLock', 'ShareLock')""";
+    private static final String COUNT_BY_NUMBER = """
+            count(*) filter (where backend_type is not null or pid in (select pg_stat_get_backend_pid(number)
+              from pg_stat_get_backend_idset() number where number < current_setting('max_connections')::int))""";
 
-    // A prepared transaction has no session. Its locks share a virtual id with the lock on its own transaction id.
-    private static final String PREPARED = """
-            with locks as materialized (select * from pg_locks where pid is null or not granted)
-            select gid, extract(epoch from now() - prepared) from pg_prepared_xacts
-            join locks own on own.transactionid = transaction and own.pid is null
-            join locks held on held.virtualtransaction = own.virtualtransaction and held.pid is null
-            join locks wanted on not wanted.granted and (wanted.transactionid = held.transactionid
-              or (wanted.locktype = 'relation' and (wanted.database, wanted.relation) = (held.database, held.relation)))
-            order by prepared limit 1""";
-
-    private record Session(Contention.Running running, String state) {}
+    /** Before that, a few hidden processes with one snapshot are taken for one parallel query. */
+    private static final String COUNT_BY_SNAPSHOT = """
+            case when count(backend_type) = 0 and count(backend_xmin::text) > 0
+              and count(*) <= 1 + current_setting('max_parallel_workers_per_gather')::int then 1 else count(*) end""";
 
     private final Connection connection;
     private final Queries queries;
-    private final LongSupplier clock;
+    private final ReadRequest request;
     private final List<String> unknown = new ArrayList<>();
 
-    PostgresReader(Connection connection, LongSupplier clock) {
+    PostgresReader(Connection connection, ReadRequest request) {
         this.connection = connection;
         this.queries = new Queries(connection);
-        this.clock = clock;
+        this.request = request;
     }
 
-    /**
-     * Reads the server.
-     *
-     * @param handshakeId the backend id that the driver was given, which a proxy makes up; 0 if unknown
-     * @param withLocks whether to look for lock waits too
-     */
-    ServerReading read(long handshakeId, boolean withLocks) throws SQLException {
+    ServerReading read() throws SQLException {
         Map<String, String> settings = queries.list(SETTINGS, Queries::columns).get(0);
-        boolean proxied = handshakeId != 0 && handshakeId != Queries.number(settings, "pid");
-        if (!proxied) {
+        ServerReading.Route route = request.route(connection, Queries.number(settings, "pid"));
+        if (!route.mayPool()) {
             // Behind a pooler the name could stay on a session that the application gets next.
             connection.setClientInfo("ApplicationName", PROBE_NAME);
         }
@@ -116,35 +90,34 @@ final class PostgresReader {
                         new ServerReading.Limit(Budget.Scope.ROLE, role, Queries.number(settings, "role_limit"), 0))
                 .filter(limit -> limit.maximum() >= 0)
                 .toList();
-        Optional<List<ServerReading.Clients>> visible = queries.ifAllowed(
-                CLIENTS,
-                row -> new ServerReading.Clients(
-                        Queries.text(row, 1),
-                        Queries.text(row, 2),
-                        Queries.text(row, 3),
-                        Queries.text(row, 4),
-                        Queries.text(row, 5),
-                        row.getInt(6),
-                        row.getDouble(7)));
-        if (visible.isEmpty()) {
-            unknown.add(
-                    "Sessions and lock waits are hidden: GRANT SELECT ON pg_stat_activity to the application's role.");
-        }
-        List<ServerReading.Clients> clients = visible.orElse(List.of());
-        Contention contention = withLocks && visible.isPresent() ? contention() : null;
+        Queries asLogin = new Queries(connection, Queries.number(settings, "acts_as_another") == 1 ? AS_THE_LOGIN : "");
+        List<ServerReading.Clients> clients =
+                ServerReading.Clients.merged(clients(asLogin, Queries.number(settings, "version_number")), role);
+        Contention contention = seesItself(asLogin) && request.withLocks()
+                ? new PostgresLocks(asLogin, request.clock(), unknown).read()
+                : null;
         // Replicas and clones share a system identifier, and hosts may revoke it; no two servers share a start time.
         return new ServerReading(
                 "postgresql " + settings.get("version") + " " + settings.get("started"),
                 "PostgreSQL " + settings.get("version"),
                 role,
                 database,
-                settings.getOrDefault("application", ""),
-                proxied,
+                request.nameOfSessions(
+                        settings.getOrDefault("application", ""),
+                        route,
+                        clients.stream()
+                                .filter(each -> each.role().equals(role)
+                                        && each.database().equals(database))),
+                route,
                 limits,
-                clients.stream().mapToInt(ServerReading.Clients::count).sum(),
+                ServerReading.Clients.total(clients),
                 clients,
-                Double.parseDouble(settings.getOrDefault("idle_timeout", "0")),
-                Queries.number(settings, "endless") == 1,
+                request.overrides("idle_session_timeout")
+                        ? 0
+                        : Double.parseDouble(settings.getOrDefault("idle_timeout", "0")),
+                Queries.number(settings, "endless") == 1
+                        && !request.overrides("transaction_session_timeout")
+                        && !request.overrides("transaction_timeout"),
                 false,
                 contention,
                 topStatements(),
@@ -152,123 +125,35 @@ final class PostgresReader {
                 List.copyOf(unknown));
     }
 
-    private Contention contention() throws SQLException {
-        List<Contention.Running> running = new ArrayList<>();
-        Set<Long> idle = new HashSet<>();
-        Set<Long> hidden = new HashSet<>();
-        Map<Long, Contention.Blocker> blockers = Map.of();
-        for (int look = 0; look < LOOKS; look++) {
-            List<Contention.Running> now = new ArrayList<>();
-            for (Session session : queries.list(
-                    RUNNING,
-                    row -> new Session(
-                            new Contention.Running(
-                                    row.getLong(1),
-                                    clock.getAsLong(),
-                                    "Lock".equals(row.getString(2)),
-                                    row.getString(2) == null),
-                            Queries.text(row, 3)))) {
-                if (session.state().equals("active")) {
-                    now.add(session.running());
-                } else {
-                    (session.state().startsWith("idle") ? idle : hidden)
-                            .add(session.running().id());
-                }
-            }
-            running.addAll(now);
-            List<Long> waiters = now.stream()
-                    .filter(Contention.Running::waitsForLock)
-                    .map(Contention.Running::id)
-                    .toList();
-            // Once only, because pg_blocking_pids briefly locks the whole lock manager.
-            if (blockers.isEmpty() && !waiters.isEmpty()) {
-                blockers = blockers(waiters);
-            }
-            LockSupport.parkNanos(PAUSE_NANOS);
-        }
-        return new Contention(LOOKS, List.copyOf(running), Set.copyOf(idle), Set.copyOf(hidden), blockers, true);
-    }
-
-    private Map<Long, Contention.Blocker> blockers(List<Long> waiters) throws SQLException {
-        Map<Long, List<Long>> blockedBy = new HashMap<>();
-        long at = clock.getAsLong();
-        List<Long> next = waiters;
-        for (int round = 0; round < TRACE_ROUNDS && !next.isEmpty(); round++) {
-            queries.ifAllowed(
-                            "select pid, pg_blocking_pids(pid) from unnest(array[" + ids(next) + "]) pid",
-                            row -> Map.entry(
-                                    row.getLong(1),
-                                    Arrays.stream((Integer[]) row.getArray(2).getArray())
-                                            .map(Integer::longValue)
-                                            .toList()))
-                    .orElse(List.of())
-                    .forEach(entry -> blockedBy.put(entry.getKey(), entry.getValue()));
-            next = blockedBy.values().stream()
-                    .flatMap(List::stream)
-                    .filter(id -> !blockedBy.containsKey(id))
-                    .distinct()
-                    .toList();
-        }
-        Map<Long, Long> roots = new HashMap<>();
-        waiters.forEach(waiter -> Contention.root(waiter, blockedBy).ifPresent(root -> roots.put(waiter, root)));
-        if (roots.isEmpty()) {
-            return Map.of();
-        }
-        Map<Long, Contention.Blocker> sessions = new HashMap<>();
-        queries.list(
-                        "select pid, application_name, state, extract(epoch from now() - xact_start) from pg_stat_activity where pid in ("
-                                + ids(roots.values()) + ")",
-                        row -> new Contention.Blocker(
-                                row.getLong(1),
-                                at,
+    private static List<ServerReading.Clients> clients(Queries asLogin, int version) throws SQLException {
+        return asLogin
+                .ifAllowed(
+                        CLIENTS.formatted(version >= NUMBERED_PROCESSES ? COUNT_BY_NUMBER : COUNT_BY_SNAPSHOT),
+                        row -> new ServerReading.Clients(
+                                Queries.text(row, 1),
                                 Queries.text(row, 2),
                                 Queries.text(row, 3),
-                                row.getObject(4) == null ? null : row.getDouble(4),
-                                null,
-                                "SELECT pg_terminate_backend(" + row.getLong(1) + ");",
-                                null))
-                .forEach(session -> sessions.put(session.id(), session));
-        if (sessions.values().stream().anyMatch(session -> session.state().isEmpty())) {
-            unknown.add(
-                    "What another role's blocking session is doing is hidden: GRANT pg_read_all_stats to the application's role.");
-        }
-        if (roots.containsValue(0L)) {
-            queries.ifAllowed(
-                            PREPARED,
-                            row -> new Contention.Blocker(
-                                    0,
-                                    at,
-                                    "",
-                                    "prepared",
-                                    row.getDouble(2),
-                                    row.getString(1),
-                                    "ROLLBACK PREPARED '" + row.getString(1).replace("'", "''") + "';",
-                                    null))
-                    .orElse(List.of())
-                    .forEach(prepared -> sessions.put(0L, prepared));
-        }
-        List<Contention.Queued> queued = queries.ifAllowed(
-                        WAITING_FOR_A_TABLE,
-                        row -> new Contention.Queued(
-                                row.getLong(1),
-                                Queries.text(row, 2),
-                                "SELECT pg_cancel_backend(" + row.getLong(1) + ");"))
-                .orElse(List.of());
-        Map<Long, Contention.Blocker> blockers = new HashMap<>();
-        roots.forEach((waiter, root) -> Optional.ofNullable(sessions.get(root))
-                .ifPresent(head -> blockers.put(
-                        waiter,
-                        head.behind(queued.stream()
-                                .filter(each -> blockedBy
-                                        .getOrDefault(waiter, List.of())
-                                        .contains(each.id()))
-                                .findFirst()
-                                .orElse(null)))));
-        return Map.copyOf(blockers);
+                                Queries.text(row, 4),
+                                Queries.text(row, 5),
+                                row.getInt(6),
+                                row.getDouble(7)))
+                .orElse(List.of())
+                .stream()
+                .filter(each -> each.count() > 0)
+                .toList();
     }
 
-    private static String ids(Collection<Long> ids) {
-        return ids.stream().distinct().limit(MAX_TRACED).map(String::valueOf).collect(Collectors.joining(","));
+    /** A reader that cannot see itself running would not see the pool's sessions waiting either. */
+    private boolean seesItself(Queries asLogin) throws SQLException {
+        List<String> own = asLogin.ifAllowed(OWN_STATE, row -> row.getString(1)).orElse(List.of());
+        if (own.contains("active")) {
+            return true;
+        }
+        unknown.add(
+                own.contains("disabled")
+                        ? "What sessions are doing, and so lock waits, is hidden: track_activities is off."
+                        : "Sessions and lock waits are hidden: GRANT SELECT ON pg_stat_activity to the application's role.");
+        return false;
     }
 
     private List<Map<String, Object>> topStatements() throws SQLException {
@@ -282,7 +167,7 @@ final class PostgresReader {
         Optional<List<Optional<Map<String, Object>>>> top =
                 queries.ifAllowed("""
                 select left(query, 2000), calls, mean_exec_time from %s.pg_stat_statements
-                where userid = (select oid from pg_roles where rolname = session_user)
+                where userid = (select oid from pg_roles where rolname = current_user)
                   and dbid = (select oid from pg_database where datname = current_database())
                   and query !~ 'pg_stat_|pg_roles|pg_extension|pg_blocking_pids'
                 order by total_exec_time desc limit 5""".formatted(schemas.get(0)), PostgresReader::topStatement);

@@ -15,24 +15,32 @@ import java.util.Optional;
 /** Runs the probe's queries on one connection. */
 final class Queries {
 
-    /** Bounds the memory that a server with very many sessions can cost. */
-    private static final int MAX_ROWS = 2000;
-
     interface Row<T> {
         T read(ResultSet row) throws SQLException;
     }
 
     private final Connection connection;
+    private final String before;
 
     Queries(Connection connection) {
+        this(connection, "");
+    }
+
+    /** Sends this query ahead of each, in the same transaction. */
+    Queries(Connection connection, String before) {
         this.connection = connection;
+        this.before = before;
     }
 
     <T> List<T> list(String sql, Row<T> row) throws SQLException {
-        try (Statement statement = connection.createStatement();
-                ResultSet rows = statement.executeQuery(sql)) {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute(before + sql);
+            if (!before.isEmpty()) {
+                statement.getMoreResults();
+            }
+            ResultSet rows = statement.getResultSet();
             List<T> all = new ArrayList<>();
-            while (all.size() < MAX_ROWS && rows.next()) {
+            while (rows.next()) {
                 all.add(row.read(rows));
             }
             return List.copyOf(all);

@@ -1,22 +1,25 @@
 package io.github.poolguard.internal.database;
 
 import io.github.poolguard.Budget;
+import java.util.Collection;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * What a server said to one role in one database. Immutable.
  *
  * @param identity the same for every name of one running server, and different for its replicas
- * @param application the name that the pool's sessions go by
- * @param proxied whether a pooler or proxy stands in between
+ * @param application the name that the pool's sessions go by; empty if that is not known
+ *
  * @param connected all client sessions but the probe's
  * @param idleTimeoutSeconds after which the server cuts an idle session; 0 for never
  * @param endlessTransactions whether an abandoned transaction would live for ever
  * @param locksAccount whether failed logins would lock the account
- * @param contention present only if lock waits were asked for
+ * @param contention present only if lock waits were asked for, and the reader could see its own session
  * @param topStatements by total time, masked
  * @param unknown what the role may not see, and the grant that would show it
  */
@@ -26,7 +29,7 @@ public record ServerReading(
         String role,
         String database,
         String application,
-        boolean proxied,
+        Route route,
         List<Limit> limits,
         int connected,
         List<Clients> clients,
@@ -38,10 +41,25 @@ public record ServerReading(
         Map<String, Object> figures,
         List<String> unknown) {
 
+    /** What stands between the pool and the server. */
+    public enum Route {
+        DIRECT,
+        /** Something that is declared not to pool. The session ids that the driver has may be made up. */
+        RELAYED,
+        /** A proxy or a pooler. */
+        PROXIED,
+        /** The driver does not tell its session's id. */
+        UNKNOWN;
+
+        public boolean mayPool() {
+            return this == PROXIED || this == UNKNOWN;
+        }
+    }
+
     /** A connection limit; the name is that of its role or database. */
     public record Limit(Budget.Scope scope, @Nullable String name, int maximum, int reserved) {}
 
-    /** Sessions that look alike. The database is empty for any but the reader's own, as is whatever is hidden. */
+    /** Sessions that look alike. Whatever is hidden is empty. */
     public record Clients(
             String application,
             String role,
@@ -51,7 +69,24 @@ public record ServerReading(
             int count,
             double oldestSeconds) {
 
-        static List<Clients> merged(List<Clients> sessions) {
+        /** Bounds the memory that a server with very many clients can keep taken. */
+        private static final int MAX_KINDS = 2000;
+
+        public static int total(Collection<Clients> clients) {
+            return clients.stream().mapToInt(Clients::count).sum();
+        }
+
+        public Clients times(int factor) {
+            return new Clients(application, role, database, address, state, factor * count, oldestSeconds);
+        }
+
+        /** Sessions of which only the number is known. */
+        static Clients hidden(String label, int count) {
+            return new Clients(label, "", "", "", "", count, 0);
+        }
+
+        /** Past a bound, the rest are only counted; those of this role are the last to go. */
+        static List<Clients> merged(List<Clients> sessions, String role) {
             Map<List<String>, Clients> alike = new LinkedHashMap<>();
             sessions.forEach(each -> alike.merge(
                     List.of(each.application, each.role, each.database, each.address, each.state),
@@ -64,8 +99,20 @@ public record ServerReading(
                             a.state,
                             a.count + b.count,
                             Math.max(a.oldestSeconds, b.oldestSeconds))));
-            return List.copyOf(alike.values());
+            List<Clients> kinds = alike.values().stream()
+                    .sorted(Comparator.comparing(each -> !each.role.equals(role)))
+                    .toList();
+            return kinds.size() <= MAX_KINDS
+                    ? kinds
+                    : Stream.concat(
+                                    kinds.stream().limit(MAX_KINDS),
+                                    Stream.of(hidden("(others)", total(kinds.subList(MAX_KINDS, kinds.size())))))
+                            .toList();
         }
+    }
+
+    public boolean proxied() {
+        return route.mayPool();
     }
 
     /** The sessions that one limit counts. */
@@ -93,9 +140,7 @@ public record ServerReading(
                         - limit.reserved()
                         - (limit.scope() == Budget.Scope.SERVER
                                 ? connected
-                                : clientsUnder(limit.scope()).stream()
-                                        .mapToInt(Clients::count)
-                                        .sum()))
+                                : Clients.total(clientsUnder(limit.scope()))))
                 .min()
                 .orElse(Integer.MAX_VALUE);
     }

@@ -3,33 +3,53 @@ package io.github.poolguard.internal.database;
 import java.lang.reflect.Method;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.util.Arrays;
-import java.util.Optional;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Reads the session id that a driver kept from its handshake, without I/O and without linking to the driver. */
 public final class SessionIds {
 
-    private static final ClassValue<Optional<Method>> GETTER = new ClassValue<>() {
+    /** For a class of connection, those of the known drivers that it can see. */
+    private static final ClassValue<Map<Class<?>, Method>> GETTERS = new ClassValue<>() {
         @Override
-        protected Optional<Method> computeValue(Class<?> type) {
-            // By package, as a driver has further connection classes for failover and load balancing.
-            return DatabaseKind.sessionIdGetters()
-                    .filter(getter -> type.getName().startsWith(getter.getKey().replaceFirst("\\w+$", "")))
-                    .flatMap(getter -> Arrays.stream(type.getMethods())
-                            .filter(method ->
-                                    method.getName().equals(getter.getValue()) && method.getParameterCount() == 0))
-                    .findFirst();
+        protected Map<Class<?>, Method> computeValue(Class<?> type) {
+            Map<Class<?>, Method> getters = new HashMap<>();
+            DatabaseKind.sessionIdGetters().forEach(getter -> {
+                try {
+                    Class<?> drivers = Class.forName(getter.getKey(), false, type.getClassLoader());
+                    getters.put(drivers, drivers.getMethod(getter.getValue()));
+                } catch (ReflectiveOperationException | LinkageError absent) {
+                    // The application does not have this driver.
+                }
+            });
+            return getters;
         }
     };
 
     private SessionIds() {}
 
-    /** Returns the id, or 0 if the driver is unknown or the connection closed. */
-    public static long of(Connection connection) {
+    /** For a connection of the pool, which another thread may be using: no wrapping driver is called. 0 if unknown. */
+    public static long of(Connection pooled) {
+        return find(pooled, false);
+    }
+
+    /** Also looks behind wrapping drivers, such as p6spy. 0 if unknown. */
+    static long behindWrappers(Connection connection) {
+        return find(connection, true);
+    }
+
+    private static long find(Connection connection, boolean askWrappers) {
         try {
-            Connection driver = connection.unwrap(Connection.class);
-            Optional<Method> getter = GETTER.get(driver.getClass());
-            return getter.isPresent() ? ((Number) getter.get().invoke(driver)).longValue() : 0;
+            Connection outer = askWrappers ? connection : connection.unwrap(Connection.class);
+            for (Map.Entry<Class<?>, Method> getter :
+                    GETTERS.get(outer.getClass()).entrySet()) {
+                Class<?> type = getter.getKey();
+                if (type.isInstance(outer) || (askWrappers && outer.isWrapperFor(type))) {
+                    return ((Number) getter.getValue().invoke(type.isInstance(outer) ? outer : outer.unwrap(type)))
+                            .longValue();
+                }
+            }
+            return 0;
         } catch (SQLException | ReflectiveOperationException | RuntimeException unknown) {
             return 0;
         }

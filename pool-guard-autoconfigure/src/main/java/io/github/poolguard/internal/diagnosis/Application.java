@@ -8,6 +8,8 @@ import org.jspecify.annotations.Nullable;
  * What the application's own configuration says.
  *
  * @param workers how many request threads there can be; {@link #UNBOUNDED} with virtual threads, absent if unknown
+ * @param workersProperty what sets their number
+ * @param port the web server's
  * @param hikariProperties the values under {@code spring.datasource.hikari}
  * @param unknownProperties names under {@code poolguard} that mean nothing
  */
@@ -15,6 +17,8 @@ public record Application(
         boolean web,
         boolean openInView,
         @Nullable Integer workers,
+        @Nullable String workersProperty,
+        int port,
         boolean actuatorSharesWorkers,
         Map<String, Long> hikariProperties,
         List<String> unknownProperties) {

@@ -13,14 +13,14 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** Puts a budget into words. */
 public final class BudgetFindings {
 
     static final String POOLER =
             "PgBouncer in transaction mode also fits many clients into few connections, but breaks SET,"
-                    + " session advisory locks, LISTEN and temporary tables.";
+                    + " session advisory locks, LISTEN and temporary tables. It also needs prepareThreshold=0 in the driver,"
+                    + " or PgBouncer 1.21 or later with max_prepared_statements above 0.";
 
     private BudgetFindings() {}
 
@@ -32,9 +32,7 @@ public final class BudgetFindings {
             if (fault != null) {
                 findings.add(Faults.onServer(server.name(), "work out the budget", fault, faultLog));
             } else {
-                server.claims()
-                        .forEach(each ->
-                                find(each.budget(), each.propertyPrefix()).ifPresent(findings::add));
+                server.claims().forEach(each -> find(each).ifPresent(findings::add));
                 Budgets.Judged any = server.claims().get(0);
                 aboveConfigured(any.claim(), any.fleet()).ifPresent(findings::add);
             }
@@ -42,44 +40,54 @@ public final class BudgetFindings {
         return findings;
     }
 
-    /** The exceeded budgets that are set to stop start-up. They go by the configured replicas, never by those observed. */
+    /** The exceeded budgets that are set to stop start-up. They go by the configured replicas, never by what is seen on the server. */
     public static List<Finding> fatal(Budgets budgets) {
         return budgets.servers().stream()
                 .flatMap(server -> server.claims().stream())
-                .filter(each -> each.fleet().failWhenExceeded() && each.fleet().replicas() != null)
-                .flatMap(each -> find(
-                        each.claim()
-                                .unobserved()
-                                .judge(each.fleet().replicas(), each.fleet().surge()),
-                        each.propertyPrefix())
-                        .stream())
+                .filter(Budgets.Judged::mayStopStartUp)
+                .flatMap(each -> find(each.asConfigured()).stream())
                 .filter(FindingKind.BUDGET_EXCEEDED::is)
                 .toList();
     }
 
-    private static Optional<Finding> find(Budget budget, @Nullable String propertyPrefix) {
-        return switch (budget.status()) {
-            case FITS -> Optional.empty();
-            case UNKNOWN -> Optional.of(unknown(budget));
-            case EXCEEDED ->
-                Optional.of(exceeded(
-                        budget,
-                        finding(budget, FindingKind.BUDGET_EXCEEDED, Severity.CRITICAL),
-                        propertyPrefix,
-                        sum(budget)));
-            case EXCEEDED_DURING_ROLLOUT ->
-                Optional.of(exceeded(
-                        budget,
-                        finding(budget, FindingKind.BUDGET_EXCEEDED_DURING_ROLLOUT, Severity.WARNING),
-                        propertyPrefix,
-                        "A rollout needs " + budget.requiredDuringRollout() + " connections (" + budget.required()
-                                + " otherwise)"));
-        };
+    private static Optional<Finding> find(Budgets.Judged judged) {
+        Budget budget = judged.budget();
+        if (budget.status() == Budget.Status.FITS) {
+            return Optional.empty();
+        }
+        if (budget.status() == Budget.Status.UNKNOWN) {
+            return Optional.of(unknown(budget));
+        }
+        boolean now = budget.status() == Budget.Status.EXCEEDED;
+        FindingBuilder finding = now
+                ? finding(budget, FindingKind.BUDGET_EXCEEDED, Severity.CRITICAL)
+                : finding(budget, FindingKind.BUDGET_EXCEEDED_DURING_ROLLOUT, Severity.WARNING);
+        if (judged.isFullBeyondItsSum()) {
+            return Optional.of(
+                    finding.say(
+                            "There is no room left under the limit of " + limit(budget) + ": it refuses "
+                                    + (now
+                                            ? "this application's connections"
+                                            : "a further login, and would refuse a new replica's")
+                                    + "; raise the limit, or have fewer connections.",
+                            "The probe is refused too, so it cannot see the limit or who uses it. Look at the server's sessions as an administrator."));
+        }
+        return Optional.of(exceeded(
+                judged,
+                finding,
+                now
+                        ? sum(budget)
+                        : "A rollout needs " + budget.requiredDuringRollout() + " connections (" + budget.required()
+                                + " otherwise"
+                                + (budget.undeclaredClients() > 0
+                                        ? ", " + budget.undeclaredClients() + " of them undeclared clients'"
+                                        : "")
+                                + ")"));
     }
 
     /** Catches an autoscaler that has gone past the configured count. */
     private static Optional<Finding> aboveConfigured(Claim claim, Fleet fleet) {
-        Budget.ObservedReplicas observed = claim.observed();
+        Budget.ObservedReplicas observed = claim.seen().replicas();
         Integer configured = fleet.replicas();
         if (observed == null
                 || configured == null
@@ -110,20 +118,29 @@ public final class BudgetFindings {
         String seen = budget.replicasSource() != Budget.ReplicasSource.OBSERVED
                 ? ""
                 : observed != null && observed.estimate() ? " (estimated)" : " (observed)";
+        long declared = budget.otherClients() - budget.undeclaredClients();
         return Words.count(Objects.requireNonNullElse(budget.replicas(), 1), "replica") + seen + " x "
                 + budget.perReplica() + " connections"
-                + (budget.otherClients() > 0 ? " + " + budget.otherClients() + " for other clients" : "") + " = "
+                + (budget.spreadOver() == null ? "" : " (spread over " + budget.spreadOver() + " servers)")
+                + (declared > 0 ? " + " + declared + " for other clients" : "")
+                + (budget.undeclaredClients() > 0 ? " + " + budget.undeclaredClients() + " of undeclared clients" : "")
+                + " = "
                 + budget.required();
     }
 
     private static String limit(Budget budget) {
         return switch (budget.scope()) {
             case SERVER -> budget.server();
-            case DATABASE -> "database '" + budget.name() + "' on " + budget.server();
-            case ROLE -> "role '" + budget.name() + "' on " + budget.server();
+            case DATABASE -> named("database", budget);
+            case ROLE -> named("role", budget);
             case POOLER ->
                 "the pooler at " + budget.server() + (budget.name() == null ? "" : " (" + budget.name() + ")");
         };
+    }
+
+    private static String named(String what, Budget budget) {
+        return (budget.name() == null ? "the pool's " + what : what + " '" + budget.name() + "'") + " on "
+                + budget.server();
     }
 
     private static FindingBuilder finding(Budget budget, FindingKind kind, Severity severity) {
@@ -131,22 +148,30 @@ public final class BudgetFindings {
                 .server(budget.server())
                 .evidence("scope", budget.scope().name())
                 .evidence("usable", budget.usable())
+                .evidence("undeclaredClients", budget.undeclaredClients() > 0 ? budget.undeclaredClients() : null)
                 .evidence("required", budget.required())
                 .evidence("requiredDuringRollout", budget.requiredDuringRollout())
                 .evidence("maxReplicas", budget.maxReplicas())
                 .evidence("maxPerReplica", budget.maxPerReplica());
     }
 
-    private static Finding exceeded(
-            Budget budget, FindingBuilder finding, @Nullable String propertyPrefix, String need) {
+    private static Finding exceeded(Budgets.Judged judged, FindingBuilder finding, String need) {
+        Budget budget = judged.budget();
+        String propertyPrefix = judged.propertyPrefix();
+        String strangers = budget.undeclaredClients() == 0
+                ? ""
+                : "See who else is connected under 'budgets': stop them, or declare them in poolguard.budget.other-clients. ";
         if (budget.perReplica() == 0) {
             return finding.say(
                     "PgBouncer may open " + budget.poolerCeiling() + " connections (" + budget.required()
                             + " with other clients), and " + limit(budget) + " allows " + budget.usable()
                             + "; lower its pool_size.",
-                    "Lower pool_size and reserve_pool_size in pgbouncer.ini, or cap them with max_db_connections.");
+                    strangers
+                            + "Lower pool_size and reserve_pool_size in pgbouncer.ini, or cap them with max_db_connections.");
         }
-        int size = Objects.requireNonNullElse(budget.maxPerReplica(), 0);
+        // Pools that are spread unevenly share the room in no one way, so they are given only what is sure to fit.
+        int size = Objects.requireNonNullElse(budget.maxPerReplica(), 0)
+                * (budget.pools().size() == 1 ? judged.claim().spreadOver() : 1);
         int replicas = Objects.requireNonNullElse(budget.maxReplicas(), 0);
         List<String> ways = new ArrayList<>();
         if (size >= Math.max(1, budget.pools().size())) {
@@ -158,12 +183,17 @@ public final class BudgetFindings {
         if (replicas > 0) {
             ways.add("run at most " + Words.count(replicas, "replica"));
         }
+        if (budget.undeclaredClients() > 0 && !ways.isEmpty()) {
+            ways.add("have the undeclared clients use fewer");
+        }
         String way =
                 ways.isEmpty() ? "raise the limit, or have fewer pools or other clients" : String.join(" or ", ways);
         return finding.say(
                 need + ", and " + limit(budget) + " allows " + budget.usable() + "; " + way + ".",
-                "To fit during a rollout too, " + way + ". "
-                        + (budget.scope() == Budget.Scope.POOLER ? "Or raise the limit in the pooler." : POOLER));
+                strangers + "To fit during a rollout too, " + way + "."
+                        + (budget.scope() == Budget.Scope.POOLER
+                                ? " Or raise the limit in the pooler."
+                                : judged.kind().mayBeBehindPgBouncer() ? " " + POOLER : ""));
     }
 
     private static Finding unknown(Budget budget) {
@@ -178,7 +208,7 @@ public final class BudgetFindings {
         return finding.say(
                 summary + ".",
                 budget.scope() == Budget.Scope.POOLER
-                        ? "Give Pool Guard PgBouncer's console with poolguard.pgbouncer.username and poolguard.pgbouncer.password, or set poolguard.budget.max-connections to the proxy's client limit."
+                        ? "Give Pool Guard PgBouncer's console with poolguard.pgbouncer.username and poolguard.pgbouncer.password, or set poolguard.budget.max-connections to the proxy's client limit. If the proxy does not pool, set poolguard.budget.direct=true."
                         : "If the server cannot be read, set poolguard.budget.max-connections to the connections that it allows.");
     }
 }

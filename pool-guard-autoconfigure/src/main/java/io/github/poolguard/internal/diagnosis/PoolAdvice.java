@@ -19,6 +19,8 @@ final class PoolAdvice {
     /** Hikari's least for max-lifetime and keepalive-time. */
     private static final long LEAST_MILLIS = 30_000;
 
+    private static final int USUAL_MANAGEMENT_PORT = 8081;
+
     private PoolAdvice() {}
 
     static List<Finding> find(PoolFacts c) {
@@ -46,13 +48,15 @@ final class PoolAdvice {
         if (!c.application().web() || timeout < PATIENT_MILLIS) {
             return Optional.empty();
         }
-        return Optional.of(c.finding(FindingKind.LONG_CONNECTION_TIMEOUT, Severity.INFO)
-                .evidence("connectionTimeoutMillis", timeout)
-                .poolSetting(HikariSettings.CONNECTION_TIMEOUT, 3000)
-                .say(
-                        "Requests would wait " + Words.duration(timeout / 1000.0) + " for pool '" + c.name()
-                                + "', long enough for a gateway to give up first.",
-                        "Fail fast, so that waiters do not use up every request thread."));
+        return Optional.of(
+                c.finding(FindingKind.LONG_CONNECTION_TIMEOUT, Severity.INFO)
+                        .evidence("connectionTimeoutMillis", timeout)
+                        .poolSetting(HikariSettings.CONNECTION_TIMEOUT, 3000)
+                        .poolSetting(HikariSettings.VALIDATION_TIMEOUT, 1000)
+                        .say(
+                                "Requests would wait " + Words.duration(timeout / 1000.0) + " for pool '" + c.name()
+                                        + "', long enough for a gateway to give up first.",
+                                "Fail fast, so that waiters do not use up every request thread. The check of an idle connection must give up sooner still, or one dead connection fails the borrow."));
     }
 
     private static Optional<Finding> workers(PoolFacts c) {
@@ -67,7 +71,11 @@ final class PoolAdvice {
                 .evidence("maximumPoolSize", c.size())
                 .evidence("actuatorSharesThem", shared);
         if (shared && !unbounded) {
-            finding.property("management.server.port", 8081);
+            finding.property(
+                    "management.server.port",
+                    c.application().port() == USUAL_MANAGEMENT_PORT
+                            ? USUAL_MANAGEMENT_PORT + 1
+                            : USUAL_MANAGEMENT_PORT);
         }
         return Optional.of(finding.say(
                 (unbounded ? "Any number of virtual threads" : "Up to " + (workers - c.size()) + " request threads")
@@ -118,9 +126,11 @@ final class PoolAdvice {
         return Optional.of(c.finding(FindingKind.NO_IDLE_TRANSACTION_TIMEOUT, Severity.INFO)
                 .server(c.address().server())
                 .evidence("idleInTransactionSessionTimeout", 0)
+                .statement("ALTER ROLE \"" + reading.role().replace("\"", "\"\"")
+                        + "\" SET idle_in_transaction_session_timeout = '5min';")
                 .say(
                         "PostgreSQL would let a transaction abandoned in pool '" + c.name()
                                 + "' keep its locks for ever.",
-                        "ALTER ROLE CURRENT_USER SET idle_in_transaction_session_timeout = '5min';"));
+                        "This ends such a transaction after five minutes, in every new session of this role."));
     }
 }

@@ -44,16 +44,17 @@ public final class ShardFindings {
         Integer workers = shards.isEmpty() ? null : shards.get(0).application().workers();
         if (workers != null && workers < group.workersToUseAllShards()) {
             boolean binding = workers < group.shards().size() * group.poolSizeForSpike();
-            findings.add(
-                    new FindingBuilder(FindingKind.WORKERS_LIMIT_SHARDS, binding ? Severity.WARNING : Severity.INFO)
-                            .evidence("group", group.name())
-                            .evidence("requestThreads", workers)
-                            .evidence("workersToUseAllShards", group.workersToUseAllShards())
-                            .say(
-                                    "The shards of '" + group.name() + "' have " + group.workersToUseAllShards()
-                                            + " connections, and only " + workers
-                                            + " request threads can use them; add threads or shrink the pools.",
-                                    "One slow shard can occupy every thread and so stall the others. Raise server.tomcat.threads.max, or make the pools smaller."));
+            findings.add(new FindingBuilder(
+                            FindingKind.WORKERS_LIMIT_SHARDS, binding ? Severity.WARNING : Severity.INFO)
+                    .evidence("group", group.name())
+                    .evidence("requestThreads", workers)
+                    .evidence("workersToUseAllShards", group.workersToUseAllShards())
+                    .say(
+                            "The shards of '" + group.name() + "' have " + group.workersToUseAllShards()
+                                    + " connections, and only " + workers
+                                    + " request threads can use them; add threads or shrink the pools.",
+                            "One slow shard can occupy every thread and so stall the others. Raise "
+                                    + shards.get(0).application().workersProperty() + ", or make the pools smaller."));
         }
         return findings;
     }

@@ -1,6 +1,7 @@
 package io.github.poolguard.internal.probe;
 
 import com.zaxxer.hikari.HikariDataSource;
+import io.github.poolguard.internal.database.Address;
 import io.github.poolguard.internal.database.DatabaseKind;
 import io.github.poolguard.internal.database.Refusal;
 import io.github.poolguard.internal.database.ServerReading;
@@ -14,7 +15,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the server for all pools with one URL and user. */
+/** Reads the server for all pools that connect alike. */
 public final class Probe {
 
     static final Comparator<Probe> MOST_URGENT_FIRST = Comparator.comparing(
@@ -35,6 +36,8 @@ public final class Probe {
     final DatabaseKind database;
     final @Nullable PoolerConsole console;
     final ProbedServer server;
+    final HostSurvey survey;
+    final boolean declaredDirect;
     private final StartHold startHold;
     private final @Nullable String user;
     private final AtomicReference<@Nullable String> replaced = new AtomicReference<>();
@@ -47,9 +50,16 @@ public final class Probe {
     private volatile ServerView view;
     private volatile @Nullable Throwable fault;
 
-    Probe(HikariDataSource pool, DatabaseKind database, @Nullable PoolerConsole console, ProbedServer server) {
+    Probe(
+            HikariDataSource pool,
+            Address address,
+            boolean declaredDirect,
+            @Nullable PoolerConsole console,
+            ProbedServer server) {
         this.pool = pool;
-        this.database = database;
+        this.database = address.kind();
+        this.survey = new HostSurvey(address.balancedHosts(), server.jvm.clock());
+        this.declaredDirect = declaredDirect;
         this.console = database.mayBeBehindPgBouncer() ? console : null;
         this.server = server;
         this.startHold = new StartHold(server);
@@ -102,8 +112,8 @@ public final class Probe {
             fault = thrown;
             schedule.attempted(false);
             ServerView last = view;
-            view = new ServerView(
-                    true, last.reading(), last.readAt(), null, null, ProbeAttempt.faulted(thrown), server.jvm.now());
+            String problem = ProbeAttempt.faulted(thrown);
+            view = new ServerView(true, last.readings(), last.readAt(), null, null, problem, problem, server.jvm.now());
         }
     }
 

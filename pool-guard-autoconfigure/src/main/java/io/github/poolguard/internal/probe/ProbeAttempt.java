@@ -4,11 +4,13 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.internal.database.PgBouncerReader;
 import io.github.poolguard.internal.database.PoolerReading;
+import io.github.poolguard.internal.database.ReadRequest;
 import io.github.poolguard.internal.database.Refusal;
 import io.github.poolguard.internal.database.ServerReading;
 import io.github.poolguard.internal.pool.HikariPools;
 import io.github.poolguard.internal.support.SafeText;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeoutException;
@@ -29,11 +31,12 @@ final class ProbeAttempt {
     private final HikariDataSource pool;
     private final @Nullable StartHold startHold;
 
-    private @Nullable ServerReading reading;
+    private List<ServerReading> readings = List.of();
     private long readAt;
     private @Nullable PoolerReading pooler;
     private @Nullable Refusal refusal;
     private @Nullable String problem;
+    private @Nullable String whyBlind;
     private @Nullable Throwable fault;
     private volatile boolean connected;
 
@@ -47,25 +50,31 @@ final class ProbeAttempt {
     /** Returns nothing if the pool has begun to start, which comes first. */
     @Nullable
     ServerView after(ServerView last, boolean withLocks) throws InterruptedException {
-        reading = last.reading();
+        readings = last.readings();
         readAt = last.readAt();
-        if (last.proxied()) {
+        if (last.hasSeenProxy()) {
             readConsole();
         }
         if (!staysOut() && !readServer(withLocks)) {
             return null;
         }
         // The console's password goes only to an address that has behaved like a pooler.
-        if (!last.proxied()
-                && (reading != null
-                        ? reading.proxied()
-                        : refusal == Refusal.SILENT || refusal == Refusal.POOLER_FULL)) {
+        if (!last.hasSeenProxy()
+                && (view(readAt).hasSeenProxy() || (readings.isEmpty() && refusal == Refusal.SILENT))) {
             readConsole();
         }
         if (pooler != null && refusal == Refusal.SILENT) {
             refusal = null;
         }
-        return new ServerView(true, reading, readAt, pooler, refusal, problem, server.jvm.now());
+        // Silence and a lost network are causes themselves, and the rest may last.
+        if (refusal != null && refusal != Refusal.SILENT && refusal != Refusal.UNREACHABLE) {
+            whyBlind = problem;
+        }
+        return view(server.jvm.now());
+    }
+
+    private ServerView view(long triedAt) {
+        return new ServerView(true, readings, readAt, pooler, refusal, problem, whyBlind, triedAt);
     }
 
     @Nullable
@@ -85,10 +94,10 @@ final class ProbeAttempt {
         if (pooler != null && pooler.full()) {
             problem = "PgBouncer has no server connection to spare for the probe";
             refusal = pooler.serversOpen() == 0 && pooler.longestWaitSeconds() >= POOLER_LOGIN_SECONDS
-                    ? Refusal.UNREACHABLE
+                    ? Refusal.POOLER_CUT_OFF
                     : null;
-        } else if (limit != null || ofPool == Refusal.CREDENTIALS) {
-            refusal = limit != null ? limit : Refusal.CREDENTIALS;
+        } else if (limit != null || (ofPool != null && ofPool.rejectsAccount())) {
+            refusal = Objects.requireNonNullElse(limit, ofPool);
             problem = refusal.description();
         } else if (server.poolsAreOpening(now)) {
             problem = "the pools keep opening connections, and the probe gives way to them";
@@ -113,11 +122,23 @@ final class ProbeAttempt {
             if (startHold != null && !startHold.take(pool)) {
                 return false;
             }
-            reading = server.calls.read(() -> server.logins.open(account, login), connection -> {
-                connected = true;
-                return probe.database.read(connection, server.jvm.clock(), withLocks);
+            ReadRequest request = new ReadRequest(
+                    server.jvm.clock(),
+                    withLocks,
+                    probe.declaredDirect,
+                    Objects.requireNonNullElse(pool.getConnectionInitSql(), ""),
+                    HikariPools.gauges(pool).total());
+            readings = probe.survey.run(() -> {
+                connected = false;
+                return server.calls.read(() -> server.logins.open(account, login), connection -> {
+                    connected = true;
+                    return probe.database.read(connection, request);
+                });
             });
             readAt = server.jvm.now();
+            if (withLocks && view(readAt).contention().isEmpty()) {
+                whyBlind = "the server does not show the probe its own session";
+            }
         } catch (TimeoutException e) {
             refusal = Refusal.SILENT;
             problem = refusal.description();
@@ -125,6 +146,7 @@ final class ProbeAttempt {
         } catch (ExecutionException e) {
             Throwable cause = Objects.requireNonNull(e.getCause());
             explain(cause);
+            whyBlind = refusal == null ? problem : null;
             debug("the server", problem + ": " + SafeText.kindOf(cause));
         } finally {
             if (startHold != null) {
@@ -141,13 +163,13 @@ final class ProbeAttempt {
                     "the server rejected the probe's login, and its credentials are not tried again until they change or the pool connects";
         } else if (failure instanceof SQLException sql) {
             Refusal cause = Refusal.of(sql);
-            boolean denied = connected
-                    && cause != Refusal.SILENT
-                    && !SafeText.sqlState(sql).matches("08...|57P..");
+            boolean denied =
+                    connected && cause != Refusal.SILENT && cause != Refusal.UNREACHABLE && !cause.isFromAPooler();
             refusal = denied ? null : cause;
+            String state = " (SQLState " + SafeText.sqlState(sql) + ", code " + sql.getErrorCode() + ")";
             problem = denied
-                    ? "the server denied the probe's query (SQLState " + SafeText.sqlState(sql) + ")"
-                    : cause.description();
+                    ? "the server denied the probe's query" + state
+                    : cause.description() + (cause == Refusal.UNRECOGNISED ? state : "");
         } else {
             fault = failure;
             problem = faulted(failure);

@@ -1,5 +1,6 @@
 package io.github.poolguard.internal.probe;
 
+import io.github.poolguard.internal.database.Address;
 import io.github.poolguard.internal.database.Refusal;
 import io.github.poolguard.internal.support.Jvm;
 import io.github.poolguard.internal.support.Nanos;
@@ -26,12 +27,14 @@ final class ProbedServer {
     final Executor threads;
     final Jvm jvm;
 
+    private final String destination;
     private volatile @Nullable String identity;
     private volatile boolean busy;
     private volatile long postponedSince;
 
-    ProbedServer(String address, Executor threads, RejectedLogins logins, Jvm jvm) {
-        this.address = address;
+    ProbedServer(Address address, Executor threads, RejectedLogins logins, Jvm jvm) {
+        this.address = address.server();
+        this.destination = address.destination();
         this.calls = new TimedCalls(threads, address);
         this.threads = threads;
         this.logins = logins;
@@ -40,7 +43,7 @@ final class ProbedServer {
 
     /** The same for all addresses of one running server, once they have been read. */
     String name() {
-        return Objects.requireNonNullElse(identity, address);
+        return Objects.requireNonNullElse(identity, destination);
     }
 
     boolean busy() {

@@ -38,11 +38,11 @@ public final class Probes {
         this.threads = jvm.sideBySide("probe");
     }
 
-    public Probe of(HikariDataSource pool, Address address) {
-        return byKey.computeIfAbsent(SideConnections.key(pool), key -> {
-            ProbedServer server =
-                    byAddress.computeIfAbsent(address.server(), name -> new ProbedServer(name, threads, logins, jvm));
-            Probe probe = new Probe(pool, address.kind(), console, server);
+    public Probe of(HikariDataSource pool, Address address, boolean declaredDirect) {
+        return byKey.computeIfAbsent(List.of(SideConnections.key(pool), declaredDirect), key -> {
+            ProbedServer server = byAddress.computeIfAbsent(
+                    address.destination(), any -> new ProbedServer(address, threads, logins, jvm));
+            Probe probe = new Probe(pool, address, declaredDirect, console, server);
             server.probes.add(probe);
             return probe;
         });
@@ -90,10 +90,12 @@ public final class Probes {
     /** By address, what went wrong where the latest reading failed through a fault of ours or of the driver. */
     public Map<String, Throwable> faults() {
         Map<String, Throwable> faults = new LinkedHashMap<>();
-        byAddress.forEach((address, server) -> server.probes.stream()
-                .map(Probe::fault)
-                .filter(Objects::nonNull)
-                .forEach(fault -> faults.putIfAbsent(address, fault)));
+        byAddress
+                .values()
+                .forEach(server -> server.probes.stream()
+                        .map(Probe::fault)
+                        .filter(Objects::nonNull)
+                        .forEach(fault -> faults.putIfAbsent(server.address, fault)));
         return faults;
     }
 

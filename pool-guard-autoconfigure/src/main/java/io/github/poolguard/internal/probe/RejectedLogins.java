@@ -35,8 +35,8 @@ final class RejectedLogins {
         } catch (SQLException failure) {
             // Drivers turn the interrupt with which an attempt is given up into errors of their own.
             if (Thread.currentThread().isInterrupted()
-                    ? Refusal.of(failure) == Refusal.CREDENTIALS
-                    : Refusal.mayCountAgainstAccount(failure)) {
+                    ? Refusal.of(failure).rejectsAccount()
+                    : Refusal.of(failure).mayCountAgainstAccount()) {
                 reject(account, login.secret());
             }
             throw failure;

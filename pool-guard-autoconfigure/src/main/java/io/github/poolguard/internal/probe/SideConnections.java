@@ -36,7 +36,11 @@ final class SideConnections {
                 JdbcUrls.of(pool),
                 pool.getUsername(),
                 pool.getDataSource(),
-                pool.getDataSourceProperties().get("user"));
+                pool.getDataSourceClassName(),
+                pool.getDriverClassName(),
+                JdbcUrls.properties(pool),
+                pool.getConnectionInitSql(),
+                pool.isReadOnly());
     }
 
     /** False if the pool connects through an object that is not known to take the probe's timeouts. */
@@ -57,7 +61,8 @@ final class SideConnections {
         return new Login(
                 Objects.requireNonNullElse(user, key(pool)),
                 Arrays.asList(password, credentials.getPassword()),
-                () -> bounded(
+                () -> likeThePools(
+                        pool,
                         credentials.getUsername() == null
                                 ? source.getConnection()
                                 : source.getConnection(credentials.getUsername(), credentials.getPassword())));
@@ -72,10 +77,14 @@ final class SideConnections {
         return ofPool != null ? ofPool : settings.properties().get(property);
     }
 
-    private static Connection bounded(Connection connection) throws SQLException {
+    private static Connection likeThePools(HikariConfig pool, Connection connection) throws SQLException {
         try {
             connection.setNetworkTimeout(Runnable::run, (int) TIMEOUT.toMillis());
             connection.setAutoCommit(true);
+            if (pool.isReadOnly()) {
+                // Some drivers choose a replica by this.
+                connection.setReadOnly(true);
+            }
             return connection;
         } catch (SQLException | RuntimeException e) {
             connection.close();

@@ -1,5 +1,6 @@
 package io.github.poolguard.internal.probe;
 
+import io.github.poolguard.internal.database.Address;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -29,11 +30,9 @@ final class TimedCalls {
     private CountDownLatch ended = new CountDownLatch(0);
 
     /** Creates them for an address, whose hosts a driver tries one after another. */
-    TimedCalls(Executor threads, String address) {
+    TimedCalls(Executor threads, Address address) {
         this.threads = threads;
-        this.login = SideConnections.TIMEOUT
-                .multipliedBy(address.split(",", -1).length)
-                .plus(MARGIN);
+        this.login = SideConnections.TIMEOUT.multipliedBy(address.hosts()).plus(MARGIN);
     }
 
     /** Opens a connection, reads from it and closes it. Throws as {@link #call} does. */

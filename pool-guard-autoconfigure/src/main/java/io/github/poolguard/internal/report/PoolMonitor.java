@@ -5,8 +5,10 @@ import io.github.poolguard.PoolReport;
 import io.github.poolguard.Risk;
 import io.github.poolguard.internal.budget.BudgetedPool;
 import io.github.poolguard.internal.budget.Budgets;
+import io.github.poolguard.internal.budget.Fleets;
 import io.github.poolguard.internal.database.Address;
 import io.github.poolguard.internal.database.JdbcUrls;
+import io.github.poolguard.internal.database.Refusal;
 import io.github.poolguard.internal.diagnosis.Application;
 import io.github.poolguard.internal.diagnosis.Assessment;
 import io.github.poolguard.internal.diagnosis.Faults;
@@ -49,6 +51,7 @@ final class PoolMonitor {
     private final @Nullable String gaugesOnlyBecause;
 
     private final Probes probes;
+    private final Fleets fleets;
     private final JvmGauge jvm;
     private final PoolObserver observer;
     private final RiskAssessor assessor;
@@ -69,8 +72,9 @@ final class PoolMonitor {
         this.gaugesOnlyBecause = watched.gaugesOnlyBecause();
 
         this.probes = probes;
+        this.fleets = settings.fleets();
         this.address = Address.of(watched.pool(), watched.name());
-        this.probe = probes.of(watched.pool(), address);
+        this.probe = probes.of(watched.pool(), address, fleets.declaresDirect(watched.name(), address.server()));
         this.observer = new PoolObserver(
                 () -> HikariPools.gauges(watched.pool()),
                 gaugesOnlyBecause == null ? watched.tracker() : null,
@@ -106,7 +110,7 @@ final class PoolMonitor {
         if (!review.hasSeenStart() && gauges.started()) {
             // Until its start a pool can still be pointed elsewhere.
             address = Address.of(watched.pool(), watched.name());
-            probe = probes.of(watched.pool(), address);
+            probe = probes.of(watched.pool(), address, fleets.declaresDirect(watched.name(), address.server()));
             driverTimeouts = address.kind().timeoutsToAdvise(JdbcUrls.of(watched.pool()));
             review.poolStarted(HikariSettings.of(watched.pool()));
         }
@@ -125,11 +129,19 @@ final class PoolMonitor {
         observer.close();
     }
 
+    private boolean isRefused() {
+        Refusal latest = HikariPools.latestRefusal(watched.pool());
+        return latest != null && latest.isLimit() && observer.pressure().slowToFill();
+    }
+
     BudgetedPool forBudget(boolean besideOthers) {
         return new BudgetedPool(
                 watched.name(),
-                address.server(),
+                address,
+                watched.pool().getUsername(),
                 observer.gauges().maximum(),
+                1,
+                isRefused(),
                 probe.view(),
                 watched.propertyPrefix(),
                 besideOthers);

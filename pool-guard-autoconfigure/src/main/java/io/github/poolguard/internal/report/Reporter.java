@@ -9,6 +9,7 @@ import io.github.poolguard.Severity;
 import io.github.poolguard.ShardGroup;
 import io.github.poolguard.internal.budget.BudgetedPool;
 import io.github.poolguard.internal.budget.Budgets;
+import io.github.poolguard.internal.budget.UndeclaredClients;
 import io.github.poolguard.internal.diagnosis.Application;
 import io.github.poolguard.internal.diagnosis.BudgetFindings;
 import io.github.poolguard.internal.diagnosis.Faults;
@@ -57,6 +58,7 @@ final class Reporter {
     private final Incidents incidents = new Incidents();
 
     private final UnwatchedPools unwatched = new UnwatchedPools();
+    private final UndeclaredClients undeclared = new UndeclaredClients();
     private final Searches searches;
     private final Probes probes;
     private final ShardGroups shards;
@@ -225,7 +227,7 @@ final class Reporter {
             budgets = Budgets.NONE;
             budgetFindings = List.of();
             faults.run("work out the budgets", () -> {
-                budgets = Budgets.of(toBudget, settings.fleets(), now);
+                budgets = Budgets.of(toBudget, settings.fleets(), undeclared, now);
                 budgetFindings = BudgetFindings.of(budgets, faultLog);
                 budgeted = toBudget;
             });

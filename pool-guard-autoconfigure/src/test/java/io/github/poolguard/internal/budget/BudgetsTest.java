@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.tuple;
 import io.github.poolguard.Budget;
 import io.github.poolguard.Finding;
 import io.github.poolguard.FindingIds;
+import io.github.poolguard.internal.database.Address;
+import io.github.poolguard.internal.database.DatabaseKind;
 import io.github.poolguard.internal.database.PoolerReading;
 import io.github.poolguard.internal.database.Readings;
 import io.github.poolguard.internal.database.Refusal;
@@ -26,19 +28,28 @@ class BudgetsTest {
     private static final long NOW = Nanos.seconds(91);
 
     private static Fleet fleet(int replicas, Integer maxConnections) {
-        return new Fleet(replicas, new Surge(0, false), maxConnections, List.of(), true);
+        return new Fleet(replicas, new Surge(0, false), maxConnections, List.of(), true, false);
     }
 
     private static ServerView read(Readings reading) {
-        return new ServerView(true, reading.build(), READ_AT, null, null, null, READ_AT);
+        return new ServerView(true, List.of(reading.build()), READ_AT, null, null, null, null, READ_AT);
     }
 
     private static BudgetedPool pool(String name, String address, int size, ServerView view) {
-        return new BudgetedPool(name, address, size, view, name + ".hikari", false);
+        return new BudgetedPool(
+                name,
+                new Address(DatabaseKind.POSTGRESQL, address),
+                null,
+                size,
+                1,
+                false,
+                view,
+                name + ".hikari",
+                false);
     }
 
     private static Budgets budgets(Fleet fleet, BudgetedPool... pools) {
-        return Budgets.of(List.of(pools), new Fleets(fleet, List.of(), 1), NOW);
+        return Budgets.of(List.of(pools), new Fleets(fleet, List.of(), 1), new UndeclaredClients(), NOW);
     }
 
     @Test
@@ -76,6 +87,51 @@ class BudgetsTest {
         assertThat(budgets.all())
                 .extracting(Budget::required, Budget::status)
                 .containsExactly(tuple(120L, Budget.Status.EXCEEDED));
+    }
+
+    @Test
+    void aPoolThatMayBeLedElsewhereIsNotTakenToReachTheSameServer() {
+        BudgetedPool elsewhere = new BudgetedPool(
+                "unread",
+                new Address(DatabaseKind.POSTGRESQL, "db:5432", 1, 1),
+                null,
+                20,
+                1,
+                false,
+                ServerView.PENDING,
+                null,
+                false);
+        assertThat(budgets(fleet(4, null), pool("read", "db:5432", 10, read(Readings.of("one", 100))), elsewhere)
+                        .all())
+                .extracting(Budget::required, Budget::status)
+                .containsExactly(tuple(80L, Budget.Status.UNKNOWN), tuple(40L, Budget.Status.FITS));
+    }
+
+    @Test
+    void aDriverThatHidesItsSessionIsNotTakenToBeDirect() {
+        Budgets budgets = budgets(
+                fleet(50, null),
+                pool("a", "db:5432", 10, read(Readings.of("one", 100).by(ServerReading.Route.UNKNOWN))));
+        assertThat(budgets.all()).extracting(Budget::status).containsExactly(Budget.Status.UNKNOWN);
+        assertThat(budgets.all().get(0).reason()).contains("poolguard.budget.direct");
+    }
+
+    @Test
+    void aBalancedPoolWithAHostDownIsExceededButStillStarts() {
+        Budgets budgets = budgets(
+                fleet(1, null),
+                new BudgetedPool(
+                        "a",
+                        new Address(DatabaseKind.POSTGRESQL, "a:1,b:1", 0, 2),
+                        null,
+                        30,
+                        1,
+                        false,
+                        read(Readings.of("one", 20)),
+                        null,
+                        false));
+        assertThat(budgets.all()).extracting(Budget::status).containsExactly(Budget.Status.EXCEEDED);
+        assertThat(BudgetFindings.fatal(budgets)).isEmpty();
     }
 
     @Test
@@ -117,7 +173,18 @@ class BudgetsTest {
     void behindAPoolerTheServerIsChargedItsCeilingAndNotThePools() {
         ServerReading reading = Readings.of("one", 100).proxied().build();
         PoolerReading console = new PoolerReading(
-                "app/app", "transaction", 1000, 20, Map.of(Budget.Scope.SERVER, 20L), 0, 0, 0, 0, List.of());
+                "app",
+                "app",
+                "transaction",
+                List.of(new PoolerReading.ClientLimit("max_client_conn", 1000, null, null, List.of())),
+                20,
+                Map.of(Budget.Scope.SERVER, 20L),
+                Map.of(),
+                0,
+                0,
+                0,
+                0,
+                List.of());
 
         assertThat(budgets(
                                 fleet(50, null),
@@ -125,7 +192,8 @@ class BudgetsTest {
                                         "a",
                                         "bouncer:6432",
                                         10,
-                                        new ServerView(true, reading, READ_AT, console, null, null, READ_AT)))
+                                        new ServerView(
+                                                true, List.of(reading), READ_AT, console, null, null, null, READ_AT)))
                         .all())
                 .extracting(Budget::scope, Budget::required, Budget::status)
                 .containsExactly(
@@ -145,8 +213,8 @@ class BudgetsTest {
 
     @Test
     void aReadingThatCouldNotBeRenewedShowsItsAge() {
-        ServerView stale =
-                new ServerView(true, Readings.of("one", 100).build(), READ_AT, null, Refusal.SILENT, "silent", NOW);
+        ServerView stale = new ServerView(
+                true, List.of(Readings.of("one", 100).build()), READ_AT, null, Refusal.SILENT, "silent", null, NOW);
 
         Budgets budgets = budgets(fleet(1, null), pool("a", "db:5432", 10, stale));
 
@@ -185,7 +253,7 @@ class BudgetsTest {
                 .map(text -> pool(text.substring(0, 1), text.substring(2), 10, read(Readings.of(text, 100))))
                 .toList();
 
-        assertThat(Budgets.of(pools, fleets, NOW).all())
+        assertThat(Budgets.of(pools, fleets, new UndeclaredClients(), NOW).all())
                 .extracting(Budget::server, Budget::replicas)
                 .containsExactly(tuple("x:1", 3), tuple("db:1", 2), tuple("y:1", 1));
         assertThat(fleets.unmatched(pools)).containsExactly("typo");
@@ -195,7 +263,15 @@ class BudgetsTest {
     @CsvSource({"false, 5", "true, 1"})
     void sessionsFromOneAddressAreReplicasUnlessThisJvmHasOtherPools(boolean besideOthers, int replicas) {
         BudgetedPool pool = new BudgetedPool(
-                "a", "db:5432", 10, read(Readings.of("one", 100).connected(50)), null, besideOthers);
+                "a",
+                new Address(DatabaseKind.POSTGRESQL, "db:5432"),
+                null,
+                10,
+                1,
+                false,
+                read(Readings.of("one", 100).connected(50)),
+                null,
+                besideOthers);
 
         assertThat(budgets(fleet(1, null), pool).all().get(0).observed())
                 .isEqualTo(new Budget.ObservedReplicas(replicas, true));

@@ -23,7 +23,8 @@ class ClaimTest {
                 others,
                 0,
                 List.of("dataSource"),
-                observed == null ? null : new Budget.ObservedReplicas(observed, true));
+                1,
+                new Claim.Seen(observed == null ? null : new Budget.ObservedReplicas(observed, true), 0, null, false));
     }
 
     @ParameterizedTest

@@ -2,9 +2,11 @@ package io.github.poolguard.internal.database;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.zaxxer.hikari.HikariConfig;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,6 +21,8 @@ class AddressTest {
             jdbc:postgresql://[::1]:5433/shop                           | POSTGRESQL | [::1]:5433
             jdbc:postgresql:shop?password=secret                        | POSTGRESQL | localhost:5432
             jdbc:aws-wrapper:postgresql://db/shop                       | POSTGRESQL | db:5432
+            jdbc:p6spy:postgresql://db/shop                             | POSTGRESQL | db:5432
+            jdbc:mysql+srv://db/shop                                    | MYSQL      | db:3306
             jdbc:mysql://root:secret@db/shop                            | MYSQL      | db:3306
             jdbc:mysql://root:12?sec/ret@db/shop                        | MYSQL      | db:3306
             jdbc:mysql://app:ab@cd/x==@127.0.0.1/db                     | MYSQL      | 127.0.0.1:3306
@@ -67,5 +71,51 @@ class AddressTest {
             String url = form.replace("%s", password);
             assertThat(Address.of(url, "pool").server()).as(url).doesNotContain("zq", "77");
         }
+    }
+
+    private static Address of(String url, String property, Object value) {
+        HikariConfig pool = new HikariConfig();
+        if (url.startsWith("jdbc:")) {
+            pool.setJdbcUrl(url);
+        } else {
+            pool.setDataSourceClassName(url);
+        }
+        pool.addDataSourceProperty(property, value);
+        return Address.of(pool, "pool");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "cloudSqlInstance, false",
+        "socketFactoryArg, false",
+        "targetServerType, false",
+        "currentSchema, true",
+        "socketTimeout, true"
+    })
+    void oneUrlIsOneDestinationUnlessAPropertyCanLeadElsewhere(String property, boolean same) {
+        String url = "jdbc:postgresql://google/shop";
+        assertThat(of(url, property, "a")
+                        .destination()
+                        .equals(of(url, property, "b").destination()))
+                .isEqualTo(same);
+    }
+
+    @Test
+    void aDataSourceClassIsNamedByItsListsOfPorts() {
+        assertThat(List.<Object>of("6543", new int[] {6543}))
+                .allMatch(ports -> of("org.postgresql.ds.PGSimpleDataSource", "portNumbers", ports)
+                        .server()
+                        .equals("localhost:6543"));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            jdbc:postgresql://a,b,c/shop                          | 3
+            jdbc:postgresql://a,b/shop?targetServerType=primary   | 1
+            jdbc:mariadb:loadbalance://a,b/shop                   | 2
+            jdbc:mysql:loadbalance://a,b/shop                     | 1
+            """)
+    void knowsWhichDriversSpreadAPool(String url, int hosts) {
+        assertThat(of(url, "loadBalanceHosts", true).balancedHosts()).isEqualTo(hosts);
     }
 }

@@ -11,7 +11,8 @@ public final class Readings {
     private final String identity;
     private final List<ServerReading.Limit> limits = new ArrayList<>();
     private final List<ServerReading.Clients> clients = new ArrayList<>();
-    private boolean proxied;
+    private ServerReading.Route route = ServerReading.Route.DIRECT;
+    private String application = "app";
     private boolean locksAccount;
 
     private Readings(String identity) {
@@ -33,7 +34,21 @@ public final class Readings {
     }
 
     public Readings proxied() {
-        proxied = true;
+        return by(ServerReading.Route.PROXIED);
+    }
+
+    public Readings by(ServerReading.Route way) {
+        route = way;
+        return this;
+    }
+
+    public Readings named(String name) {
+        application = name;
+        return this;
+    }
+
+    public Readings beside(String name, String role, String database, int count) {
+        clients.add(new ServerReading.Clients(name, role, database, "", "", count, 0));
         return this;
     }
 
@@ -49,8 +64,8 @@ public final class Readings {
                 "18",
                 "app",
                 "app",
-                "app",
-                proxied,
+                application,
+                route,
                 limits,
                 connected,
                 clients,

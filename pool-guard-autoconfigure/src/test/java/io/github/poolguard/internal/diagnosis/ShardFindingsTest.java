@@ -24,7 +24,8 @@ class ShardFindingsTest {
                         0,
                         0,
                         List.of(shard),
-                        null)
+                        1,
+                        new Claim.Seen(null, 0, null, false))
                 .judge(4, new Surge(1, false));
     }
 

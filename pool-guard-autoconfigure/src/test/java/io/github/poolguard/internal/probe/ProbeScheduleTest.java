@@ -38,8 +38,8 @@ class ProbeScheduleTest {
             if (schedule.isDue(view, now)) {
                 pauses.add(view.pending() ? 0 : Nanos.toSeconds(now - view.triedAt()));
                 view = refusal == null
-                        ? new ServerView(true, reading, now, null, null, null, now)
-                        : new ServerView(true, view.reading(), view.readAt(), null, refusal, "refused", now);
+                        ? new ServerView(true, List.of(reading), now, null, null, null, null, now)
+                        : new ServerView(true, view.readings(), view.readAt(), null, refusal, "refused", null, now);
                 schedule.attempted(refusal == null);
             }
         }

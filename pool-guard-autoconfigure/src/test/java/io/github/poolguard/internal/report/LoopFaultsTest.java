@@ -20,6 +20,9 @@ import io.github.poolguard.Risk;
 import io.github.poolguard.RiskChangedEvent;
 import io.github.poolguard.internal.budget.BudgetedPool;
 import io.github.poolguard.internal.budget.Budgets;
+import io.github.poolguard.internal.budget.UndeclaredClients;
+import io.github.poolguard.internal.database.Address;
+import io.github.poolguard.internal.database.DatabaseKind;
 import io.github.poolguard.internal.database.ServerReading;
 import io.github.poolguard.internal.diagnosis.BudgetFindings;
 import io.github.poolguard.internal.probe.ServerView;
@@ -216,17 +219,20 @@ class LoopFaultsTest {
         List<BudgetedPool> members = Stream.of("broken", "sound")
                 .map(name -> new BudgetedPool(
                         name,
-                        name + ":5432",
+                        new Address(DatabaseKind.POSTGRESQL, name + ":5432"),
+                        null,
                         10,
+                        1,
+                        false,
                         new ServerView(
                                 true,
-                                new ServerReading(
+                                List.of(new ServerReading(
                                         name,
                                         "18",
                                         "app",
                                         "app",
                                         "app",
-                                        false,
+                                        ServerReading.Route.DIRECT,
                                         name.equals("broken")
                                                 ? null
                                                 : List.of(new ServerReading.Limit(Budget.Scope.SERVER, null, 100, 3)),
@@ -238,8 +244,9 @@ class LoopFaultsTest {
                                         null,
                                         List.of(),
                                         Map.of(),
-                                        List.of()),
+                                        List.of())),
                                 1,
+                                null,
                                 null,
                                 null,
                                 null,
@@ -247,7 +254,7 @@ class LoopFaultsTest {
                         null,
                         false))
                 .toList();
-        Budgets budgets = Budgets.of(members, rig.settings.fleets(), 1);
+        Budgets budgets = Budgets.of(members, rig.settings.fleets(), new UndeclaredClients(), 1);
         assertThat(budgets.all())
                 .extracting(Budget::server, Budget::status)
                 .containsExactly(tuple("broken:5432", Budget.Status.UNKNOWN), tuple("sound:5432", Budget.Status.FITS));

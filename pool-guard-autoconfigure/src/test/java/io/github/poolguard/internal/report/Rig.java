@@ -34,7 +34,7 @@ final class Rig implements AutoCloseable {
             Duration.ofSeconds(60),
             0.65,
             0.05,
-            new Fleets(new Fleet(1, new Surge(0, false), null, List.of(), false), List.of(), 1),
+            new Fleets(new Fleet(1, new Surge(0, false), null, List.of(), false, false), List.of(), 1),
             null,
             0.5,
             Map.of());
@@ -72,7 +72,7 @@ final class Rig implements AutoCloseable {
     void start() {
         runner.start(
                 settings,
-                new Application(false, false, null, false, Map.of(), List.of()),
+                new Application(false, false, null, null, 0, false, Map.of(), List.of()),
                 new CodeReader(List.of(), null));
     }
 

@@ -13,6 +13,7 @@ import io.github.poolguard.internal.snapshot.Gauges;
 import io.github.poolguard.internal.snapshot.OpenHold;
 import io.github.poolguard.internal.snapshot.Pressure;
 import io.github.poolguard.internal.support.Nanos;
+import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -82,12 +83,7 @@ final class ConnectFailure {
 
     private static Finding full(PoolFacts c, Refusal refusal) {
         int total = c.pool().gauges().total();
-        Budget.Scope scope = switch (refusal) {
-            case ROLE_FULL -> Budget.Scope.ROLE;
-            case DATABASE_FULL -> Budget.Scope.DATABASE;
-            case POOLER_FULL -> Budget.Scope.POOLER;
-            default -> Budget.Scope.SERVER;
-        };
+        Budget.Scope scope = Objects.requireNonNull(refusal.limit());
         ServerReading reading = c.server().reading();
         Integer limit = reading == null
                 ? null
@@ -107,7 +103,7 @@ final class ConnectFailure {
     }
 
     private static Finding unreachable(PoolFacts c, Refusal refusal, boolean hung) {
-        boolean login = refusal == Refusal.CREDENTIALS || refusal == Refusal.NO_DATABASE;
+        Remedy remedy = remedy(refusal);
         return finding(
                         c,
                         FindingKind.DATABASE_UNREACHABLE,
@@ -115,10 +111,49 @@ final class ConnectFailure {
                         hung ? c.size() : c.size() - c.pool().gauges().total())
                 .say(
                         "Pool '" + c.name() + "' cannot connect to "
-                                + c.address().server() + " because " + refusal.description() + "; check the "
-                                + (login ? "user, password and database name." : "server and the network."),
-                        login
-                                ? "Check whether the password was rotated, the role locked or the database renamed."
-                                : "Check that the server is running, and look for a failover or a change to DNS or a firewall. A socketTimeout in the URL stops calls from hanging.");
+                                + c.address().server() + " because " + refusal.description() + "; " + remedy.first()
+                                + ".",
+                        remedy.advice());
+    }
+
+    private record Remedy(String first, String advice) {}
+
+    private static Remedy remedy(Refusal refusal) {
+        return switch (refusal) {
+            case CREDENTIALS ->
+                new Remedy(
+                        "check the user and password", "Check whether the password was rotated or the role dropped.");
+            case PASSWORD_EXPIRED ->
+                new Remedy(
+                        "set a new one", "Have an administrator set a new password, and give it to the application.");
+            case ACCOUNT_LOCKED ->
+                new Remedy(
+                        "have it unlocked",
+                        "Find out why first: if failed logins locked it, some client still has an old password and will lock it again.");
+            case CLIENT_BARRED ->
+                new Remedy(
+                        "check the server's rules for hosts",
+                        "Check which hosts the account may log in from, and whether the server has blocked this one after failed connections.");
+            case NO_DATABASE ->
+                new Remedy(
+                        "check the database's name",
+                        "Check whether the database was renamed or closed, whether the role may connect to it, and that any pooler on the way lists it.");
+            case POOLER_CUT_OFF ->
+                new Remedy(
+                        "look at the pooler's log",
+                        "The pooler answers. Check that the server behind it is running, and accepts the pooler's login.");
+            case TLS ->
+                new Remedy(
+                        "check the certificate and both sides' TLS settings",
+                        "Check whether a certificate has expired or been replaced, and that the server and the driver agree on using TLS.");
+            case UNRECOGNISED ->
+                new Remedy(
+                        "read the driver's own message",
+                        "It is the cause of the pool's exception in the application's log. It is not repeated here, as it may hold a password.");
+            default ->
+                new Remedy(
+                        "check the server and the network",
+                        "Check that the server is running, and look for a failover or a change to DNS or a firewall. A socketTimeout in the URL stops calls from hanging.");
+        };
     }
 }

@@ -65,8 +65,9 @@ final class JvmStarved {
                         * c.jvm().lateSeconds()
                 + inDriver * c.jvm().collectingShare();
         // Until the server has been read, only a pause of the whole JVM is known not to be a slow statement.
-        boolean told =
-                Sessions.of(c).isPresent() || !c.server().readable() || c.jvm().collecting();
+        boolean told = Sessions.of(c).isPresent()
+                || !c.server().showsSessions()
+                || c.jvm().collecting();
         return (told ? Math.max(0, Math.min(notOnServer, byDelays)) : 0) + waitingForCpu(c);
     }
 

@@ -56,7 +56,7 @@ final class PoolTooSmall {
         }
         return SiteShare.ofDatabaseWork(c)
                 .filter(share -> Sessions.of(c).isPresent()
-                        || !c.server().readable()
+                        || !c.server().showsSessions()
                         || (!c.server().proxied()
                                 && SlowDatabase.baseline(c, share.worst().site())
                                         .isPresent()))

@@ -42,7 +42,7 @@ final class PoolerQueueing {
                                     .evidence("poolMode", pooler.mode())
                                     .evidence("serverPoolSize", pooler.serverPoolSize())));
         }
-        if (!c.server().proxied() || !c.isShort() || inDatabase < 1) {
+        if (!c.server().hasSeenProxy() || !c.isShort() || inDatabase < 1) {
             return Optional.empty();
         }
         // Without the console: statements that the driver has sent and the server is not running are in between.

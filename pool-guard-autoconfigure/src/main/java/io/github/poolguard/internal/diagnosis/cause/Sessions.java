@@ -1,7 +1,6 @@
 package io.github.poolguard.internal.diagnosis.cause;
 
 import io.github.poolguard.internal.database.Contention;
-import io.github.poolguard.internal.database.ServerReading;
 import io.github.poolguard.internal.diagnosis.PoolFacts;
 import io.github.poolguard.internal.snapshot.OpenHold;
 import io.github.poolguard.internal.snapshot.SessionUse;
@@ -31,8 +30,7 @@ record Sessions(Contention contention, List<Contention.Running> running) {
     private static final double READING_SECONDS = 0.5;
 
     static Optional<Sessions> of(PoolFacts c) {
-        ServerReading reading = c.server().reading();
-        Contention contention = reading == null ? null : reading.contention();
+        Contention contention = c.server().contention().orElse(null);
         if (contention == null || c.server().readingAge(c.pool().at()) > FRESH_SECONDS) {
             return Optional.empty();
         }
@@ -41,7 +39,7 @@ record Sessions(Contention contention, List<Contention.Running> running) {
                 .filter(id -> id != 0)
                 .collect(Collectors.toSet());
         // A proxy's ids are not the server's, so there the role's sessions stand in for the pool's.
-        boolean joinable = !c.server().proxied() && !ours.isEmpty();
+        boolean joinable = c.server().sharesSessionIds() && !ours.isEmpty();
         return Optional.of(new Sessions(
                 contention,
                 contention.running().stream()
@@ -67,7 +65,7 @@ record Sessions(Contention contention, List<Contention.Running> running) {
                 .toList();
         Set<Long> busy = new HashSet<>(contention.hidden());
         contention.running().forEach(session -> busy.add(session.id()));
-        if (c.server().proxied() || calls.stream().anyMatch(hold -> hold.backendId() == 0)) {
+        if (!c.server().sharesSessionIds() || calls.stream().anyMatch(hold -> hold.backendId() == 0)) {
             return calls.stream().skip(busy.size()).toList();
         }
         // With some of them running here, one that is absent may be running on another server behind the same name.
@@ -82,7 +80,7 @@ record Sessions(Contention contention, List<Contention.Running> running) {
     static Optional<OpenHold> holderOf(PoolFacts c, Contention.Blocker blocker) {
         double age = Nanos.toSeconds(c.pool().at() - blocker.at());
         return c.pool().holders().stream()
-                .filter(hold -> !c.server().proxied()
+                .filter(hold -> c.server().sharesSessionIds()
                         && blocker.id() != 0
                         && hold.backendId() == blocker.id()
                         && hold.ageSeconds() >= age)

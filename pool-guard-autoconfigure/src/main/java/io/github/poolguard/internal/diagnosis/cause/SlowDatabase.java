@@ -14,6 +14,7 @@ import io.github.poolguard.internal.stack.Place;
 import io.github.poolguard.internal.stack.Site;
 import io.github.poolguard.internal.support.Words;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
@@ -65,7 +66,7 @@ final class SlowDatabase {
     static Optional<Finding> find(PoolFacts c) {
         Optional<Sessions> sessions = Sessions.of(c);
         // Lock waits look the same from here, so where the server can tell them apart, it must have done so.
-        if (!c.isShort() || (sessions.isEmpty() && c.server().readable())) {
+        if (!c.isShort() || (sessions.isEmpty() && c.server().showsSessions())) {
             return Optional.empty();
         }
         double inDatabase = c.connections(c.recent().usage().database());
@@ -86,7 +87,12 @@ final class SlowDatabase {
                                 || !(locked.contains(site.site()) || site.site().culprit() == null))
                 .flatMap(share -> confirmed(c, share, kind(c, share.worst(), cpuBound))
                         .map(kind -> describe(
-                                c, share, kind, sessions.map(Sessions::onCpu).orElse(null))));
+                                c,
+                                share,
+                                kind,
+                                sessions.filter(seen -> seen.areAllVisible(c))
+                                        .map(Sessions::onCpu)
+                                        .orElse(null))));
     }
 
     /** The sites whose time with the database is not ordinary, whatever the reason turns out to be. */
@@ -213,7 +219,13 @@ final class SlowDatabase {
                 .evidence("statementsPerBorrow", statementsPerBorrow(now))
                 .evidence("calmStatementsPerBorrow", calm == null ? null : statementsPerBorrow(calm))
                 .evidence("sessionsOnCpu", onCpu)
-                .evidence("lockWaits", onCpu == null ? "unknown: this kind of database cannot be read" : "none of note")
+                .evidence(
+                        "lockWaits",
+                        onCpu == null
+                                ? "unknown: "
+                                        + Objects.requireNonNullElse(
+                                                c.server().whyBlind(), "some of the pool's sessions are hidden")
+                                : "none of note")
                 .evidence("pgStatStatements", reading == null ? null : reading.topStatements());
         String where = c.partOfPool(share.connections()) + " are busy with ";
         String site = share.worst().describe(place);

@@ -46,7 +46,7 @@ final class Undecided {
         } else if (c.significant(c.connections(usage.abandoned()))) {
             missing = "connections have outlived their owners, and may yet be returned";
         } else if (usage.database() > usage.otherWork()
-                && c.server().readable()
+                && c.server().showsSessions()
                 && Sessions.of(c).isEmpty()) {
             missing = "the time is in the database, and lock waits cannot be told from slow statements because "
                     + Objects.requireNonNullElse(c.server().problem(), "the server's sessions have not been read");

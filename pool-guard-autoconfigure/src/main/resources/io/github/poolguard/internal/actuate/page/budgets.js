@@ -8,16 +8,18 @@ function budgetView(budget) {
   const row = (name, total, sum) => el('div.row',
     el('div', el('b', `${name}: ${total}${budget.usable === undefined ? '' : ' of ' + budget.usable}`), total > budget.usable && el('b', `, ${total - budget.usable} too many`), el('span.muted', ` (${sum})`)),
     bar([['dotted', budget.otherClients], ['solid', steady - budget.otherClients], ['striped', total - steady]], scale, budget.usable));
+  const declared = budget.otherClients - (budget.poolerCeiling ?? 0) - budget.undeclaredClients;
   const sum = present([budget.perReplica > 0 && `${replicas} × ${budget.perReplica}`, budget.poolerCeiling && `${budget.poolerCeiling} from PgBouncer`,
-    budget.otherClients > (budget.poolerCeiling ?? 0) && `${budget.otherClients - (budget.poolerCeiling ?? 0)} for other clients`]).join(' + ');
+    declared > 0 && `${declared} for other clients`, budget.undeclaredClients > 0 && `${budget.undeclaredClients} of undeclared clients`]).join(' + ');
   const connected = Object.entries(budget.connected ?? {}).map(([name, count]) => `${name} (${count})`).join(', ');
   return [
     el('p', badge(budget.status), whose, ' ', code(budget.name)),
-    budget.reason && el('p', budget.staleSeconds === undefined ? `Not known, because ${budget.reason}.` : `Read ${duration(budget.staleSeconds)} ago; since then, ${budget.reason}.`),
-    budget.usable === undefined ? note('If the server cannot be read, set poolguard.budget.max-connections.') : [
+    budget.reason && el('p', budget.staleSeconds === undefined ? `${budget.status === 'UNKNOWN' ? 'Not known' : 'No room'}, because ${budget.reason}.` : `Read ${duration(budget.staleSeconds)} ago; since then, ${budget.reason}.`),
+    budget.usable === undefined ? budget.status === 'UNKNOWN' && note('If the server cannot be read, set poolguard.budget.max-connections.') : [
       row(budget.required === undefined ? 'This instance alone' : 'Steady', steady, sum),
       rollout > steady && row('In a rollout', rollout, `${rollout - steady} more for the surge`),
       key(present([budget.otherClients > 0 && 'dotted:Other clients', 'solid:These pools', rollout > steady && 'striped:Surge', 'mark:Limit']).map(item => item.split(':')))],
+    budget.spreadOver && note(`The driver spreads the pool over ${budget.spreadOver} servers, and this is one server's share. If one fails, the others get its connections.`),
     budget.maxReplicas !== undefined && note(`Most replicas that fit: ${budget.maxReplicas}.` + (budget.maxPerReplica === undefined ? '' : ` Most connections for each of ${replicas}: ${budget.maxPerReplica}.`)
       + (budget.replicasSource === 'OBSERVED' ? ` The replica count is ${budget.observed?.estimate ? 'an estimate' : 'observed'}.` : '')),
     connected && note('Connected at the last reading: ' + connected),

@@ -113,7 +113,7 @@ class DiagnosticianTest {
     @Test
     void aRefusedProbeBesideAFullPoolIsNoIncident() {
         given.calm().now("A", 100, 25, 0).view =
-                new ServerView(true, null, 0, null, Refusal.SERVER_FULL, "full", given.at);
+                new ServerView(true, List.of(), 0, null, Refusal.SERVER_FULL, "full", null, given.at);
         assertThat(given.verdict().findings()).isEmpty();
         given.total = 4;
         given.unfilled = 3;
