@@ -60,6 +60,13 @@ tests:
     input_series:
       - series: 'poolguard_risk{job="shop",instance="a",pool="main"}'
         values: 1 1 2x12 4x5
+      # The alert goes on through a change of cause, and takes no other instance's.
+      - series: 'poolguard_cause{job="shop",instance="a",pool="main",cause="slow-database"}'
+        values: _x15 1 stale
+      - series: 'poolguard_cause{job="shop",instance="a",pool="main",cause="connection-leak"}'
+        values: _x16 1x3
+      - series: 'poolguard_cause{job="shop",instance="b",pool="main",cause="borrow-flood"}'
+        values: 1x20
       - series: 'poolguard_leaked_connections{job="shop",instance="a",pool="main"}'
         values: 0 0 3x18
       - series: 'poolguard_time_to_exhaustion_seconds{job="shop",instance="a",pool="main"}'
@@ -92,9 +99,9 @@ tests:
       - eval_time: 13m
         alertname: PoolGuardExhaustionForecast
         exp_alerts:
-          - exp_labels: {severity: warning, job: shop, pool: main}
+          - exp_labels: {severity: warning, job: shop, instance: a, pool: main}
             exp_annotations:
-              summary: Pool main of shop will be full in 2m 0s.
+              summary: Pool main of shop will be full on a in 2m 0s. The cause is not decided yet.
       - eval_time: 11m
         alertname: PoolGuardElevatedRisk
         exp_alerts: []
@@ -110,9 +117,9 @@ tests:
       - eval_time: 16m
         alertname: PoolGuardExhaustion
         exp_alerts:
-          - exp_labels: {severity: critical, job: shop, pool: main}
+          - exp_labels: {severity: critical, job: shop, instance: a, pool: main}
             exp_annotations:
-              summary: Pool main of shop is running dry. /actuator/poolguard names the cause.
+              summary: Pool main of shop is running dry on a. The cause is connection-leak.
       - eval_time: 11m
         alertname: PoolGuardBudgetExceeded
         exp_alerts: []
@@ -145,3 +152,79 @@ tests:
           - exp_labels: {severity: warning, job: shop, instance: b}
             exp_annotations:
               summary: Pool Guard cannot see all pools of shop on b. Go by the hikaricp meters.
+
+  # Few replicas run, and they fit. Two autoscalers could rise together; a third service has no replicas set.
+  - interval: 1m
+    input_series:
+      - series: 'poolguard_budget_instance_connections{job="shop",instance="a",server="db:5432",server_id="x",scope="server"}'
+        values: 10x40
+      - series: 'poolguard_budget_instance_connections{job="shop",instance="b",server="db:5432",server_id="x",scope="server"}'
+        values: 10x40
+      - series: 'poolguard_budget_instance_connections{job="mail",instance="c",server="db:5432",server_id="x",scope="server"}'
+        values: 10x40
+      - series: 'poolguard_budget_instance_connections{job="jobs",instance="d",server="db:5432",server_id="x",scope="server"}'
+        values: 10x40
+      - series: 'poolguard_budget_pooler_connections{job="shop",instance="a",server="db:5432",server_id="x",scope="server"}'
+        values: 0x40
+      - series: 'poolguard_budget_usable_connections{job="shop",instance="a",server="db:5432",server_id="x",scope="server"}'
+        values: 97x40
+      - series: 'poolguard_budget_service_peak_connections{job="shop",instance="a",server="db:5432",server_id="x",scope="server"}'
+        values: 40x40
+      - series: 'poolguard_budget_service_peak_connections{job="shop",instance="b",server="db:5432",server_id="x",scope="server"}'
+        values: 40x40
+      - series: 'poolguard_budget_service_rollout_connections{job="shop",instance="a",server="db:5432",server_id="x",scope="server"}'
+        values: 50x40
+      - series: 'poolguard_budget_service_rollout_connections{job="shop",instance="b",server="db:5432",server_id="x",scope="server"}'
+        values: 50x40
+      - series: 'poolguard_budget_service_peak_connections{job="mail",instance="c",server="db:5432",server_id="x",scope="server"}'
+        values: 40x19 60x20
+      - series: 'poolguard_budget_service_rollout_connections{job="mail",instance="c",server="db:5432",server_id="x",scope="server"}'
+        values: 50x19 80x20
+    alert_rule_test:
+      - eval_time: 15m
+        alertname: PoolGuardFleetOverLimit
+        exp_alerts: []
+      - eval_time: 15m
+        alertname: PoolGuardPeaksOverLimit
+        exp_alerts: []
+      - eval_time: 15m
+        alertname: PoolGuardRolloutsOverLimit
+        exp_alerts:
+          - exp_labels: {severity: info, server: "db:5432", server_id: x, scope: server}
+            exp_annotations:
+              summary: Rolled out together at their peaks, all services need 110 connections, over the server limit of db:5432.
+      - eval_time: 35m
+        alertname: PoolGuardPeaksOverLimit
+        exp_alerts:
+          - exp_labels: {severity: warning, server: "db:5432", server_id: x, scope: server}
+            exp_annotations:
+              summary: At their peaks all services together need 110 connections, over the server limit of db:5432.
+      - eval_time: 35m
+        alertname: PoolGuardRolloutsOverLimit
+        exp_alerts: []
+
+  # A deploy replaces the instance that saw the peak.
+  - interval: 1m
+    input_series:
+      - series: 'poolguard_recommended_connections{job="shop",instance="old",pool="main"}'
+        values: 10 18 10 stale
+      - series: 'poolguard_recommended_connections{job="shop",instance="new",pool="main"}'
+        values: _x3 10x180
+      - series: 'poolguard_max_connections{job="shop",instance="new",pool="main"}'
+        values: _x3 10x120 18x60
+    promql_expr_test:
+      - expr: job_pool:poolguard_recommended_connections:max1w
+        eval_time: 3h
+        exp_samples:
+          - labels: 'job_pool:poolguard_recommended_connections:max1w{job="shop",pool="main"}'
+            value: 18
+    alert_rule_test:
+      - eval_time: 2h
+        alertname: PoolGuardPoolBelowWeeklyPeak
+        exp_alerts:
+          - exp_labels: {severity: info, job: shop, pool: main}
+            exp_annotations:
+              summary: Pool main of shop is smaller than the 18 that was recommended within the last week.
+      - eval_time: 3h
+        alertname: PoolGuardPoolBelowWeeklyPeak
+        exp_alerts: []

@@ -18,26 +18,65 @@ groups:
           min by (server_id, scope, limit) (poolguard_budget_usable_connections)
           * on (server_id) group_left (server) server:poolguard_name:info
 
+      # What each service takes at its configured peak and in a rollout. One with no replicas set counts as it runs now.
+      - record: job_server:poolguard_peak_connections:max
+        expr: |
+          max by (job, server_id, scope, limit) (poolguard_budget_service_peak_connections)
+          or sum by (job, server_id, scope, limit) (poolguard_budget_instance_connections)
+
+      - record: job_server:poolguard_rollout_connections:max
+        expr: |
+          max by (job, server_id, scope, limit) (poolguard_budget_service_rollout_connections)
+          or job_server:poolguard_peak_connections:max
+
+      - record: server:poolguard_peak_connections:sum
+        expr: |
+          (
+            sum by (server_id, scope, limit) (job_server:poolguard_peak_connections:max)
+            + max by (server_id, scope, limit) (poolguard_budget_pooler_connections)
+          ) * on (server_id) group_left (server) server:poolguard_name:info
+
+      - record: server:poolguard_rollout_connections:sum
+        expr: |
+          (
+            sum by (server_id, scope, limit) (job_server:poolguard_rollout_connections:max)
+            + max by (server_id, scope, limit) (poolguard_budget_pooler_connections)
+          ) * on (server_id) group_left (server) server:poolguard_name:info
+
       - record: job_pool:poolguard_demand_connections:sum
         expr: sum by (job, pool) (poolguard_demand_connections)
 
+      # An instance forgets its peak when it is replaced; these do not.
+      - record: job_pool:poolguard_recommended_connections:max
+        expr: max by (job, pool) (poolguard_recommended_connections)
+
+      - record: job_pool:poolguard_recommended_connections:max1w
+        expr: max_over_time(job_pool:poolguard_recommended_connections:max[1w])
+
   - name: poolguard.alerts
     rules:
+      # The cause is looked up and is no label, since an alert whose labels change begins anew.
       - alert: PoolGuardExhaustion
-        expr: max by (job, pool) (poolguard_risk) >= 3
+        expr: max by (job, instance, pool) (poolguard_risk) >= 3
         for: 30s
         labels:
           severity: critical
         annotations:
-          summary: Pool {{ $labels.pool }} of {{ $labels.job }} is running dry. /actuator/poolguard names the cause.
+          summary: >-
+            Pool {{ $labels.pool }} of {{ $labels.job }} is running dry on {{ $labels.instance }}. The cause is
+            {{ with printf "poolguard_cause{job=%q,instance=%q,pool=%q}" $labels.job $labels.instance $labels.pool | query }}
+            {{- . | first | label "cause" }}{{ else }}not decided yet{{ end }}.
 
       - alert: PoolGuardExhaustionForecast
-        expr: min by (job, pool) (poolguard_time_to_exhaustion_seconds) > 0 < 300
+        expr: min by (job, instance, pool) (poolguard_time_to_exhaustion_seconds) > 0 < 300
         for: 1m
         labels:
           severity: warning
         annotations:
-          summary: Pool {{ $labels.pool }} of {{ $labels.job }} will be full in {{ $value | humanizeDuration }}.
+          summary: >-
+            Pool {{ $labels.pool }} of {{ $labels.job }} will be full on {{ $labels.instance }} in {{ $value | humanizeDuration }}. The cause is
+            {{ with printf "poolguard_cause{job=%q,instance=%q,pool=%q}" $labels.job $labels.instance $labels.pool | query }}
+            {{- . | first | label "cause" }}{{ else }}not decided yet{{ end }}.
 
       - alert: PoolGuardLeak
         expr: max by (job, pool) (poolguard_leaked_connections) > 0
@@ -63,6 +102,7 @@ groups:
           severity: warning
         annotations:
           summary: Pool Guard cannot see all pools of {{ $labels.job }} on {{ $labels.instance }}. Go by the hikaricp meters.
+
       - alert: PoolGuardBudgetExceeded
         expr: max by (job, server, scope) (poolguard_budget_status) >= 2
         for: 10m
@@ -78,3 +118,29 @@ groups:
           severity: critical
         annotations:
           summary: The running pools of all services can open {{ $value }} connections, over the {{ $labels.scope }} limit of {{ $labels.server }}.
+
+      - alert: PoolGuardPeaksOverLimit
+        expr: server:poolguard_peak_connections:sum > server:poolguard_usable_connections:min
+        for: 10m
+        labels:
+          severity: warning
+        annotations:
+          summary: At their peaks all services together need {{ $value }} connections, over the {{ $labels.scope }} limit of {{ $labels.server }}.
+
+      - alert: PoolGuardRolloutsOverLimit
+        expr: |
+          server:poolguard_rollout_connections:sum > server:poolguard_usable_connections:min
+          unless server:poolguard_peak_connections:sum > server:poolguard_usable_connections:min
+        for: 10m
+        labels:
+          severity: info
+        annotations:
+          summary: Rolled out together at their peaks, all services need {{ $value }} connections, over the {{ $labels.scope }} limit of {{ $labels.server }}.
+
+      - alert: PoolGuardPoolBelowWeeklyPeak
+        expr: job_pool:poolguard_recommended_connections:max1w > max by (job, pool) (poolguard_max_connections)
+        for: 1h
+        labels:
+          severity: info
+        annotations:
+          summary: Pool {{ $labels.pool }} of {{ $labels.job }} is smaller than the {{ $value }} that was recommended within the last week.

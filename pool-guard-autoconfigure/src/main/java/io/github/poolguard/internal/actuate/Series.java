@@ -30,6 +30,7 @@ record Series(Series.Kind kind, Tags tags) {
     private static final String CONNECTIONS = "connections";
     private static final Kind FINDINGS = new Kind("poolguard.findings", null, "Active findings");
 
+    private static final Kind CAUSE = new Kind("poolguard.cause", null, "1 for the cause of a pool's raised risk");
     private static final Kind STALE = new Kind(
             "poolguard.report.stale", "seconds", "The age of a report that is no longer being renewed; otherwise 0");
     private static final List<Figure<PoolReport>> RISK = List.of(new Figure<>(
@@ -74,6 +75,21 @@ record Series(Series.Kind kind, Tags tags) {
                     CONNECTIONS,
                     "The most that PgBouncer may open under the limit",
                     budget -> Objects.requireNonNullElse(budget.poolerCeiling(), 0L)),
+            new Figure<>(
+                    "budget.undeclared",
+                    CONNECTIONS,
+                    "Sessions that are neither this application's nor declared",
+                    Budget::undeclaredClients),
+            new Figure<>(
+                    "budget.service.peak",
+                    CONNECTIONS,
+                    "All replicas, without other clients",
+                    budget -> own(budget.required(), budget)),
+            new Figure<>(
+                    "budget.service.rollout",
+                    CONNECTIONS,
+                    "The same during a rollout",
+                    budget -> own(budget.requiredDuringRollout(), budget)),
             new Figure<>("budget.required", CONNECTIONS, "All replicas and other clients", Budget::required),
             new Figure<>("budget.rollout", CONNECTIONS, "The same during a rollout", Budget::requiredDuringRollout),
             new Figure<>("budget.max.replicas", null, "The most replicas that fit", Budget::maxReplicas));
@@ -85,6 +101,8 @@ record Series(Series.Kind kind, Tags tags) {
         report.pools().forEach((name, pool) -> {
             Tags tags = Tags.of("pool", name);
             read(RISK, pool, tags, latest);
+            Optional.ofNullable(pool.cause())
+                    .ifPresent(cause -> latest.put(new Series(CAUSE, tags.and("cause", cause)), 1.0));
             // A pool of which nothing could be read has no size.
             if (stale == null && pool.maximumPoolSize() > 0) {
                 read(POOL, pool, tags, latest);
@@ -131,6 +149,10 @@ record Series(Series.Kind kind, Tags tags) {
                 into.put(new Series(figure.kind(), tags), value.doubleValue());
             }
         }
+    }
+
+    private static @Nullable Long own(@Nullable Long required, Budget budget) {
+        return required == null ? null : required - budget.otherClients();
     }
 
     private static String lower(Enum<?> value) {
