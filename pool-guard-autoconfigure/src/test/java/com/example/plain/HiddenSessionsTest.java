@@ -37,7 +37,7 @@ class HiddenSessionsTest {
 
     @BeforeAll
     static void start() throws Exception {
-        mySql = new MySql("--max-password-errors=3", "--wait-timeout=100");
+        mySql = new MySql("--loose-max-password-errors=3", "--wait-timeout=100");
     }
 
     /** Has a pool queue behind a row lock, and gives the first cause that is named. */

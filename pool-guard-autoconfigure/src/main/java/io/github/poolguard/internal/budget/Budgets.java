@@ -42,6 +42,12 @@ public final class Budgets {
             DatabaseKind kind,
             boolean mayStopStartUp) {
 
+        /** Several pools that are spread share the room in no one way, so they are given only what is sure to fit. */
+        public int sizeThatFits() {
+            return Objects.requireNonNullElse(budget.maxPerReplica(), 0)
+                    * (claim.pools().size() == 1 ? claim.spreadOver() : 1);
+        }
+
         /** The verdict by what is configured alone. */
         public Judged asConfigured() {
             Claim configured = claim.with(claim.limit(), claim.perReplica(), Claim.Seen.NOTHING);
@@ -183,6 +189,17 @@ public final class Budgets {
 
     List<Judged> claimsOf(String pool) {
         return claimsByPool.getOrDefault(pool, List.of());
+    }
+
+    /** The summed size at which the pools of a claim fit it, and every other limit that just these pools are under. */
+    public int sizeThatFits(Judged judged) {
+        List<String> pools = judged.claim().pools();
+        return claimsOf(pools.get(0)).stream()
+                .filter(each ->
+                        each.claim().pools().equals(pools) && each.budget().maxPerReplica() != null)
+                .mapToInt(Judged::sizeThatFits)
+                .min()
+                .orElse(0);
     }
 
     /** The name that a pool's server goes by in the report: the first of its addresses. */

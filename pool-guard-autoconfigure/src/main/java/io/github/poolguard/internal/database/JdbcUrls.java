@@ -57,7 +57,7 @@ public final class JdbcUrls {
 
     /** Empty if the data source has no such property. */
     public static String ofDataSource(DataSource source) {
-        return property(source, "URL", "url", "jdbcUrl").orElse("");
+        return property(source, "URL", "url").orElse("");
     }
 
     /** The first of these bean properties that a data source has a value for. */

@@ -69,6 +69,15 @@ public record ServerReading(
             int count,
             double oldestSeconds) {
 
+        /** The readings of many pools on one server list the same names. */
+        public Clients {
+            application = application.intern();
+            role = role.intern();
+            database = database.intern();
+            address = address.intern();
+            state = state.intern();
+        }
+
         /** Bounds the memory that a server with very many clients can keep taken. */
         private static final int MAX_KINDS = 2000;
 

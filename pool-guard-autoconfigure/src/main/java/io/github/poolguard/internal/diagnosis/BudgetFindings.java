@@ -32,7 +32,8 @@ public final class BudgetFindings {
             if (fault != null) {
                 findings.add(Faults.onServer(server.name(), "work out the budget", fault, faultLog));
             } else {
-                server.claims().forEach(each -> find(each).ifPresent(findings::add));
+                server.claims()
+                        .forEach(each -> find(each, budgets.sizeThatFits(each)).ifPresent(findings::add));
                 Budgets.Judged any = server.claims().get(0);
                 aboveConfigured(any.claim(), any.fleet()).ifPresent(findings::add);
             }
@@ -45,12 +46,13 @@ public final class BudgetFindings {
         return budgets.servers().stream()
                 .flatMap(server -> server.claims().stream())
                 .filter(Budgets.Judged::mayStopStartUp)
-                .flatMap(each -> find(each.asConfigured()).stream())
+                .map(Budgets.Judged::asConfigured)
+                .flatMap(each -> find(each, each.sizeThatFits()).stream())
                 .filter(FindingKind.BUDGET_EXCEEDED::is)
                 .toList();
     }
 
-    private static Optional<Finding> find(Budgets.Judged judged) {
+    private static Optional<Finding> find(Budgets.Judged judged, int size) {
         Budget budget = judged.budget();
         if (budget.status() == Budget.Status.FITS) {
             return Optional.empty();
@@ -74,6 +76,7 @@ public final class BudgetFindings {
         }
         return Optional.of(exceeded(
                 judged,
+                size,
                 finding,
                 now
                         ? sum(budget)
@@ -155,12 +158,12 @@ public final class BudgetFindings {
                 .evidence("maxPerReplica", budget.maxPerReplica());
     }
 
-    private static Finding exceeded(Budgets.Judged judged, FindingBuilder finding, String need) {
+    private static Finding exceeded(Budgets.Judged judged, int size, FindingBuilder finding, String need) {
         Budget budget = judged.budget();
         String propertyPrefix = judged.propertyPrefix();
         String strangers = budget.undeclaredClients() == 0
                 ? ""
-                : "See who else is connected under 'budgets': stop them, or declare them in poolguard.budget.other-clients. ";
+                : "See who else is connected under 'budgets', and declare those that belong there in poolguard.budget.other-clients. ";
         if (budget.perReplica() == 0) {
             return finding.say(
                     "PgBouncer may open " + budget.poolerCeiling() + " connections (" + budget.required()
@@ -169,9 +172,7 @@ public final class BudgetFindings {
                     strangers
                             + "Lower pool_size and reserve_pool_size in pgbouncer.ini, or cap them with max_db_connections.");
         }
-        // Pools that are spread unevenly share the room in no one way, so they are given only what is sure to fit.
-        int size = Objects.requireNonNullElse(budget.maxPerReplica(), 0)
-                * (budget.pools().size() == 1 ? judged.claim().spreadOver() : 1);
+
         int replicas = Objects.requireNonNullElse(budget.maxReplicas(), 0);
         List<String> ways = new ArrayList<>();
         if (size >= Math.max(1, budget.pools().size())) {

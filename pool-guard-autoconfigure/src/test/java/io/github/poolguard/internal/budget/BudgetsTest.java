@@ -90,6 +90,17 @@ class BudgetsTest {
     }
 
     @Test
+    void twoLimitsThatAreBothExceededAdviseOneSize() {
+        Budgets budgets = budgets(
+                fleet(2, null),
+                pool("a", "db:5432", 10, read(Readings.of("one", 16).limit(Budget.Scope.ROLE, "app", 8))));
+        assertThat(BudgetFindings.of(budgets, fault -> {}))
+                .extracting(Finding::fix)
+                .hasSize(2)
+                .allMatch(fix -> fix.endsWith("maximum-pool-size=4"));
+    }
+
+    @Test
     void aPoolThatMayBeLedElsewhereIsNotTakenToReachTheSameServer() {
         BudgetedPool elsewhere = new BudgetedPool(
                 "unread",
