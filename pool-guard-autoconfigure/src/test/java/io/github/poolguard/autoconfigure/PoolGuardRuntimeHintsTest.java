@@ -19,7 +19,7 @@ class PoolGuardRuntimeHintsTest {
                         .forResource("io/github/poolguard/internal/actuate/page/uplot/uPlot.min.css"))
                 .matches(RuntimeHintsPredicates.reflection().onMethodInvocation(PoolDetail.Holder.class, "thread"))
                 .matches(RuntimeHintsPredicates.reflection()
-                        .onMethodInvocation(org.postgresql.jdbc.PgConnection.class, "getBackendPID"))
+                        .onMethodInvocation(org.postgresql.PGConnection.class, "getBackendPID"))
                 .matches(RuntimeHintsPredicates.proxies().forInterfaces(DatabaseMetaData.class));
     }
 }
