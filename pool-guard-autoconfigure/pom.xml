@@ -143,7 +143,7 @@
     <dependency>
       <groupId>software.amazon.jdbc</groupId>
       <artifactId>aws-advanced-jdbc-wrapper</artifactId>
-      <version>2.6.0</version>
+      <version>4.4.0</version>
       <scope>test</scope>
       <exclusions>
         <!-- Without the AWS SDK it can reach nothing but the test's own server. -->
@@ -183,7 +183,6 @@
     <dependency>
       <groupId>org.jooq</groupId>
       <artifactId>jooq</artifactId>
-      <version>3.19.40</version>
       <scope>test</scope>
     </dependency>
     <dependency>
@@ -213,7 +212,7 @@
             <path>
               <groupId>org.springframework.boot</groupId>
               <artifactId>spring-boot-configuration-processor</artifactId>
-              <version>4.2.0</version>
+              <version>4.2.1</version>
             </path>
           </annotationProcessorPaths>
         </configuration>
