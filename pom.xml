@@ -25,12 +25,14 @@
     <module>pool-guard-autoconfigure</module>
     <module>pool-guard-spring-boot-starter</module>
     <module>demo</module>
+    <module>production-example</module>
   </modules>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
+    <excludedGroups>outages</excludedGroups>
   </properties>
 
   <dependencyManagement>
@@ -119,6 +121,13 @@
       <build>
         <defaultGoal>compile</defaultGoal>
       </build>
+    </profile>
+    <!-- Adds the staged outages, which take too long for every build. -->
+    <profile>
+      <id>outages</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
     </profile>
     <profile>
       <id>benchmarks</id>

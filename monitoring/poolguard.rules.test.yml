@@ -228,3 +228,30 @@ tests:
       - eval_time: 3h
         alertname: PoolGuardPoolBelowWeeklyPeak
         exp_alerts: []
+
+  # What is accepted raises no alert, until it empties the pool.
+  - interval: 1m
+    input_series:
+      - series: 'poolguard_risk{job="shop",instance="a",pool="main"}'
+        values: 2x20 4x5
+      - series: 'poolguard_leaked_connections{job="shop",instance="a",pool="main"}'
+        values: 3x26
+      - series: 'poolguard_time_to_exhaustion_seconds{job="shop",instance="a",pool="main"}'
+        values: 200x20
+      - series: 'poolguard_cause{job="shop",instance="a",pool="main",cause="connection-leak"}'
+        values: 1x26
+      - series: 'poolguard_accepted{job="shop",instance="a",pool="main",id="connection-leak"}'
+        values: 1x26
+      - series: 'poolguard_budget_status{job="shop",instance="a",server="db:5432",scope="server"}'
+        values: 3x26
+      - series: 'poolguard_accepted{job="shop",instance="a",server="db:5432",id="budget-exceeded"}'
+        values: 1x26
+    promql_expr_test:
+      - expr: ALERTS
+        eval_time: 15m
+        exp_samples: []
+      - expr: count by (alertname) (ALERTS)
+        eval_time: 24m
+        exp_samples:
+          - labels: '{alertname="PoolGuardExhaustion"}'
+            value: 1

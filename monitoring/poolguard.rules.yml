@@ -46,6 +46,10 @@ groups:
       - record: job_pool:poolguard_demand_connections:sum
         expr: sum by (job, pool) (poolguard_demand_connections)
 
+      # The pools whose raised risk has a cause that poolguard.ignore accepts.
+      - record: instance_pool:poolguard_accepted_cause:info
+        expr: poolguard_cause and on (job, instance, pool, cause) label_replace(poolguard_accepted, "cause", "$1", "id", "(.*)")
+
       # An instance forgets its peak when it is replaced; these do not.
       - record: job_pool:poolguard_recommended_connections:max
         expr: max by (job, pool) (poolguard_recommended_connections)
@@ -68,7 +72,9 @@ groups:
             {{- . | first | label "cause" }}{{ else }}not decided yet{{ end }}.
 
       - alert: PoolGuardExhaustionForecast
-        expr: min by (job, instance, pool) (poolguard_time_to_exhaustion_seconds) > 0 < 300
+        expr: |
+          min by (job, instance, pool) (poolguard_time_to_exhaustion_seconds) > 0 < 300
+          unless on (job, instance, pool) instance_pool:poolguard_accepted_cause:info
         for: 1m
         labels:
           severity: warning
@@ -79,7 +85,7 @@ groups:
             {{- . | first | label "cause" }}{{ else }}not decided yet{{ end }}.
 
       - alert: PoolGuardLeak
-        expr: max by (job, pool) (poolguard_leaked_connections) > 0
+        expr: max by (job, pool) (poolguard_leaked_connections unless on (job, instance, pool) poolguard_accepted{id="connection-leak"}) > 0
         for: 1m
         labels:
           severity: warning
@@ -87,7 +93,10 @@ groups:
           summary: Pool {{ $labels.pool }} of {{ $labels.job }} has leaked {{ $value }} connections.
 
       - alert: PoolGuardElevatedRisk
-        expr: max by (job, pool) (poolguard_risk) == 2
+        expr: |
+          max by (job, pool) (
+            poolguard_risk unless on (job, instance, pool) instance_pool:poolguard_accepted_cause:info
+          ) == 2
         for: 10m
         labels:
           severity: warning
@@ -96,7 +105,7 @@ groups:
 
       # The risk reads 0 while Pool Guard cannot see, so the alerts above would stay silent.
       - alert: PoolGuardBlind
-        expr: group by (job, instance) (poolguard_report_stale_seconds > 0 or poolguard_findings{id="guard-fault"} > 0)
+        expr: group by (job, instance) (poolguard_report_stale_seconds > 0 or poolguard_findings{id="guard-fault",severity!="info"} > 0)
         for: 1m
         labels:
           severity: warning
@@ -104,7 +113,11 @@ groups:
           summary: Pool Guard cannot see all pools of {{ $labels.job }} on {{ $labels.instance }}. Go by the hikaricp meters.
 
       - alert: PoolGuardBudgetExceeded
-        expr: max by (job, server, scope) (poolguard_budget_status) >= 2
+        expr: |
+          max by (job, server, scope) (
+            (poolguard_budget_status == 3 unless on (job, instance, server) poolguard_accepted{id="budget-exceeded"})
+            or (poolguard_budget_status == 2 unless on (job, instance, server) poolguard_accepted{id="budget-exceeded-during-rollout"})
+          )
         for: 10m
         labels:
           severity: warning

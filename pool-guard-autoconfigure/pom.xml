@@ -11,10 +11,6 @@
   <name>Pool Guard Auto-configuration</name>
   <description>All of Pool Guard's code.</description>
 
-  <properties>
-    <excludedGroups>outages</excludedGroups>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.springframework.boot</groupId>
@@ -273,13 +269,6 @@
   </build>
 
   <profiles>
-    <!-- Adds the staged outages, which take too long for every build. -->
-    <profile>
-      <id>outages</id>
-      <properties>
-        <excludedGroups/>
-      </properties>
-    </profile>
     <!-- Runs the MariaDB tests on the MySQL that is installed under mysql.home. -->
     <profile>
       <id>mysql</id>

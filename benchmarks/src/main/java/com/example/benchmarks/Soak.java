@@ -15,7 +15,7 @@ import javax.sql.DataSource;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.jdbc.core.JdbcTemplate;
 
-/** Abuses every bounded structure, round after round, and fails if the heap keeps growing. Needs Java 21 and a small heap. */
+/** Abuses every bounded structure, round after round, and fails if the heap keeps growing.  Needs a small heap. */
 public final class Soak {
 
     private static final int ROUNDS = 10;
@@ -72,9 +72,7 @@ public final class Soak {
         while (held.size() < 10) {
             held.add(pool.getConnection());
         }
-        // By reflection, since this is compiled for Java 17.
-        ExecutorService virtual = (ExecutorService)
-                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        ExecutorService virtual = Executors.newVirtualThreadPerTaskExecutor();
         IntStream.range(0, WAITERS).forEach(i -> virtual.execute(() -> new JdbcTemplate(pool).execute("0")));
         Thread.sleep(3000);
         int waiting = guard.pool("dataSource").orElseThrow().pool().waiting();

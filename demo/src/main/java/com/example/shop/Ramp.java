@@ -70,8 +70,7 @@ class Ramp implements ApplicationListener<ApplicationReadyEvent> {
         step(FIRST_RATE / 2);
         List<Step> steps = new ArrayList<>();
         Headroom predicted = null;
-        while (steps.size() < MOST_STEPS
-                && (steps.isEmpty() || steps.get(steps.size() - 1).requestP95() < STOP_MILLIS)) {
+        while (steps.size() < MOST_STEPS && (steps.isEmpty() || steps.getLast().requestP95() < STOP_MILLIS)) {
             int rate = FIRST_RATE + RATE_STEP * steps.size();
             System.out.println("Step " + (steps.size() + 1) + ": " + rate + " requests/s for " + STEP_SECONDS + " s");
             steps.add(step(rate));

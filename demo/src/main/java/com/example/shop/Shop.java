@@ -23,6 +23,8 @@ class Shop {
     /** Kept only so that healing can give them back. */
     private final Queue<Connection> leaked = new ConcurrentLinkedQueue<>();
 
+    private volatile boolean exportMended;
+
     Shop(Products products, PaymentGateway payments, AuditTrail audit, Warehouse warehouse, DataSource dataSource) {
         this.products = products;
         this.payments = payments;
@@ -69,6 +71,10 @@ class Shop {
         try (Statement statement = connection.createStatement()) {
             statement.execute("select * from poolguard_demo_product where name <> 'discontinued'");
         }
+        if (exportMended) {
+            // It was still queueing when the leak was healed.
+            returnLeaked();
+        }
     }
 
     @Transactional
@@ -83,7 +89,12 @@ class Shop {
         return warehouse.stock().join();
     }
 
-    void returnLeaked() throws SQLException {
+    void mendExport(boolean mended) throws SQLException {
+        exportMended = mended;
+        returnLeaked();
+    }
+
+    private void returnLeaked() throws SQLException {
         for (Connection connection = leaked.poll(); connection != null; connection = leaked.poll()) {
             connection.close();
         }

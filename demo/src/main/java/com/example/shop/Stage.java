@@ -87,6 +87,7 @@ class Stage {
         String sabotage = SABOTAGE.get(cause);
         if (wanted != null) {
             heal();
+            shop.mendExport(false);
             trouble = customers.send(wanted.path(), wanted.perSecond());
         } else if (mishap != null) {
             heal();
@@ -112,7 +113,7 @@ class Stage {
             trouble.cancel(false);
         }
         pool.getHikariPoolMXBean().resumePool();
-        shop.returnLeaked();
+        shop.mendExport(true);
         branches.close();
         if (database != null) {
             database.administer("alter system reset pre_auth_delay");

@@ -13,7 +13,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.logging.Level;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Assumptions;
+import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -73,6 +75,39 @@ final class Browser implements AutoCloseable {
     void awaitText(String selector, String... expected) {
         await().atMost(Duration.ofSeconds(30))
                 .untilAsserted(() -> assertThat(text(selector)).contains(expected));
+    }
+
+    /** Presses a button, and returns the file that the browser has written. */
+    Path save(String button, Path folder) throws IOException {
+        driver.executeCdpCommand(
+                "Browser.setDownloadBehavior",
+                Map.of(
+                        "behavior",
+                        "allow",
+                        "downloadPath",
+                        Files.createDirectory(folder).toString()));
+        driver.findElement(By.id(button)).click();
+        return await().until(
+                        () -> {
+                            try (Stream<Path> files = Files.list(folder)) {
+                                return files.filter(file -> file.toString().endsWith(".html"))
+                                        .findFirst();
+                            }
+                        },
+                        Optional::isPresent)
+                .orElseThrow();
+    }
+
+    Object run(String script) {
+        return driver.executeScript(script);
+    }
+
+    /** Waits until the page has been renewed twice. */
+    void awaitRefreshes() {
+        for (int i = 0; i < 2; i++) {
+            String before = text("#clock");
+            await().until(() -> !text("#clock").equals(before));
+        }
     }
 
     List<String> consoleErrors() {

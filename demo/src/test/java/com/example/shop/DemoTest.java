@@ -12,7 +12,9 @@ import io.github.poolguard.PoolGuard;
 import io.github.poolguard.Risk;
 import io.github.poolguard.Severity;
 import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -55,6 +57,7 @@ class DemoTest {
     }
 
     @ParameterizedTest
+    @Tag("outages")
     @CsvSource(textBlock = """
             slow-database,                GET /shop/sales-report
             lock-contention,              GET /shop/restock
@@ -71,6 +74,7 @@ class DemoTest {
             pool-suspended,
             """)
     void stagesAndHeals(String cause, String work) {
+        Instant stagedAt = Instant.now();
         post("/demo/stage/" + cause);
         try {
             await().untilAsserted(() -> assertThat(
@@ -84,6 +88,23 @@ class DemoTest {
             post("/demo/heal");
         }
         isHealthyOnItsOwnDatabase();
+        // Staged back to back, the causes are phases of one incident, and healing adds none.
+        assertThat(guard.report().incidents().stream()
+                        .flatMap(incident -> incident.phases().stream())
+                        .filter(phase -> phase.cause() != null
+                                && Instant.parse(phase.started()).isAfter(stagedAt)))
+                .allMatch(phase -> phase.cause().equals(cause));
+    }
+
+    @Test
+    void oneHealMendsALeakThatHasRequestsQueueing() {
+        post("/demo/stage/connection-leak");
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> guard.report().pools().get("dataSource").timeouts() > 0
+                        && guard.report().pools().get("dataSource").leaked() >= 9);
+        post("/demo/heal");
+        isHealthyOnItsOwnDatabase();
+        assertThat(guard.report().pools().get("dataSource").leaked()).isZero();
     }
 
     @Test

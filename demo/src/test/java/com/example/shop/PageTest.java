@@ -5,30 +5,23 @@ import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.PoolGuard;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
-import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.boot.jdbc.autoconfigure.JdbcConnectionDetails;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
-import org.springframework.web.client.RestClient;
 
 class PageTest {
 
@@ -37,16 +30,10 @@ class PageTest {
     @AutoClose
     private final Browser browser = new Browser();
 
-    private static ConfigurableApplicationContext demo(String... arguments) {
-        return new SpringApplicationBuilder(ShopApplication.class)
-                .run(Stream.concat(Stream.of("--server.port=0"), Stream.of(arguments))
-                        .toArray(String[]::new));
-    }
-
     @Test
     void showsAnIncidentAnswersAWhatIfAndSurvivesBeingSaved(@TempDir Path folder) throws Exception {
         List<Path> copies = new ArrayList<>();
-        try (ConfigurableApplicationContext demo = demo()) {
+        try (ConfigurableApplicationContext demo = Demos.start()) {
             String url = demo.getBean(Customers.class).baseUrl();
             browser.driver.get(url + "/actuator/poolguard");
             browser.awaitText("#verdict", "Exhaustion risk: LOW");
@@ -56,11 +43,7 @@ class PageTest {
             browser.driver.findElement(By.name("poolSize")).sendKeys("30", Keys.ENTER);
             browser.awaitText("#answer", "With a pool of 30", "EXCEEDED", "120 of 97");
 
-            RestClient.create(url)
-                    .post()
-                    .uri("/demo/stage/work-while-holding")
-                    .retrieve()
-                    .toBodilessEntity();
+            Demos.post(demo, "/demo/stage/work-while-holding");
             browser.awaitText(
                     "#verdict",
                     "work-while-holding",
@@ -71,14 +54,14 @@ class PageTest {
             browser.awaitText("#pools .work", "GET /shop/checkout", "GET /shop/browse", "waiting now");
             browser.screenshot("incident", 1200, 1330, "light");
             browser.screenshot("phone", 380, 2400, "dark");
-            copies.add(save(folder.resolve("live")));
+            copies.add(browser.save("save", folder.resolve("live")));
 
             browser.driver.findElement(By.id("pause")).click();
             browser.awaitText("#banner", "Paused");
             String pausedAt = browser.text("#clock");
             await().during(Duration.ofSeconds(3))
                     .until(() -> browser.text("#clock").equals(pausedAt));
-            copies.add(save(folder.resolve("paused")));
+            copies.add(browser.save("save", folder.resolve("paused")));
             browser.driver.findElement(By.id("pause")).click();
             await().until(() -> !browser.text("#clock").equals(pausedAt));
             assertThat(browser.consoleErrors()).isEmpty();
@@ -94,30 +77,9 @@ class PageTest {
         }
     }
 
-    /** Presses the page's button, and returns the file that the browser has written. */
-    private Path save(Path folder) throws IOException {
-        browser.driver.executeCdpCommand(
-                "Browser.setDownloadBehavior",
-                Map.of(
-                        "behavior",
-                        "allow",
-                        "downloadPath",
-                        Files.createDirectory(folder).toString()));
-        browser.driver.findElement(By.id("save")).click();
-        return await().until(
-                        () -> {
-                            try (Stream<Path> files = Files.list(folder)) {
-                                return files.filter(file -> file.toString().endsWith(".html"))
-                                        .findFirst();
-                            }
-                        },
-                        Optional::isPresent)
-                .orElseThrow();
-    }
-
     @Test
     void showsAnEmptyStateAndThenHostileNamesAmongAHundredPools() throws Exception {
-        try (ConfigurableApplicationContext demo = demo(
+        try (ConfigurableApplicationContext demo = Demos.start(
                 "--demo.rate=0",
                 "--spring.jpa.open-in-view=false",
                 "--management.server.port=0",
@@ -153,7 +115,7 @@ class PageTest {
     @Test
     void aReportThatIsNotRenewedIsNotShownAsCalm() throws Exception {
         CompletableFuture<Void> freed = new CompletableFuture<>();
-        try (ConfigurableApplicationContext demo = demo("--spring.jpa.open-in-view=false")) {
+        try (ConfigurableApplicationContext demo = Demos.start("--spring.jpa.open-in-view=false")) {
             browser.driver.get(demo.getBean(Customers.class).baseUrl() + "/actuator/poolguard");
             browser.awaitText("#verdict", "Exhaustion risk: LOW");
             demo.getBean(PoolGuard.class).watch("stalls", new HikariDataSource() {

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param connections how many connections it accounts for
  * @param largerPool what a larger pool would do about it
  * @param fix what to do; one that sets properties is a valid {@code .properties} file, and one that starts with {@code --} is SQL
+ * @param accepted true if {@code poolguard.ignore} names it, and otherwise absent
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record Finding(
@@ -32,4 +33,11 @@ public record Finding(
         @Nullable String traceId,
         @Nullable Double connections,
         @Nullable String largerPool,
-        String fix) {}
+        String fix,
+        @Nullable Boolean accepted) {
+
+    /** The culprit without its file and line, as {@code poolguard.ignore} names it. */
+    public @Nullable String culpritMethod() {
+        return culprit == null ? null : culprit.split("\\(", 2)[0];
+    }
+}

@@ -111,5 +111,11 @@ public final class FindingIds {
     /** Pool Guard could not examine something, or its report is stale. */
     public static final String GUARD_FAULT = "guard-fault";
 
+    /** A request for Pool Guard's own endpoint borrows from a pool, so it will not be answered when that is empty. */
+    public static final String ENDPOINT_NEEDS_POOL = "endpoint-needs-pool";
+
+    /** The liveness or readiness probe includes the database's health check. */
+    public static final String HEALTH_PROBE_NEEDS_POOL = "health-probe-needs-pool";
+
     private FindingIds() {}
 }

@@ -12,6 +12,7 @@ import org.springframework.boot.actuate.endpoint.OperationResponseBody;
  * @param risk the worst risk of any pool; unknown, and not low, while a pool cannot be examined
  * @param summary the worst thing now, and what to do about it
  * @param time when the report was made, in ISO-8601
+ * @param since when this run of Pool Guard began, and with it its record of incidents
  * @param staleSeconds the age of the report, once it is no longer being renewed; every risk is then unknown
  * @param findings worst first
  * @param pools by name
@@ -24,6 +25,7 @@ public record Report(
         Risk risk,
         String summary,
         String time,
+        String since,
         @Nullable Long staleSeconds,
         List<Finding> findings,
         Map<String, PoolReport> pools,

@@ -76,6 +76,23 @@ class PlanTest {
     }
 
     @ParameterizedTest
+    @CsvSource({"2.5ms, 2.5", "0.5s, 500", "25%20ms, 25", ".5S, 500", "25, 25", "PT0.1S, 100"})
+    void aHoldMayBeTypedAsPeopleDo(String typed, double millis) throws Exception {
+        assertThat(http.json("/actuator/poolguard/plan?rate=1&hold=" + typed)
+                        .at("/littlesLaw/meanHoldMillis")
+                        .asDouble())
+                .isEqualTo(millis);
+    }
+
+    @Test
+    void everyBadParameterIsNamed() throws Exception {
+        assertThat(http.json("/actuator/poolguard/plan?poolSize=0&load=1,5&rate=5&hold=soon")
+                        .get("messages")
+                        .propertyNames())
+                .containsExactlyInAnyOrder("poolSize", "load", "hold");
+    }
+
+    @ParameterizedTest
     @CsvSource({
         "rate=abc&hold=1ms, rate",
         "rate=NaN&hold=1ms, rate",

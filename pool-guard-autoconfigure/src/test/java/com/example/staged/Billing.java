@@ -189,7 +189,7 @@ public class Billing {
     @Transactional
     public void reconcile(int port) throws IOException {
         jdbc.update(
-                "insert into item values (?, 0)", 100 + Thread.currentThread().getId());
+                "insert into item values (?, 0)", 100 + Thread.currentThread().threadId());
         try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), port)) {
             socket.getInputStream().read();
         }

@@ -56,7 +56,10 @@ class MonitoringFilesTest {
                 .isNotEmpty()
                 .allMatch(name -> rules.contains("record: " + name.group() + "\n"));
         try (Scene scene = new Scene(
-                Postgres.shared().newDatabase(), 15, "management.endpoints.web.exposure.include=prometheus")) {
+                Postgres.shared().newDatabase(),
+                15,
+                "management.endpoints.web.exposure.include=prometheus",
+                "poolguard.ignore=open-in-view")) {
             scene.requests("export", 1);
             await().atMost(Duration.ofSeconds(15)).untilAsserted(() -> {
                 String scrape = scene.http().get("/actuator/prometheus").body();

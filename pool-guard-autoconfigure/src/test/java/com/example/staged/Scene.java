@@ -9,6 +9,7 @@ import com.example.support.Load;
 import com.example.support.Reports;
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.Finding;
+import io.github.poolguard.Incident;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.PoolReport;
 import io.github.poolguard.Report;
@@ -136,6 +137,7 @@ final class Scene implements AutoCloseable {
         });
         named.remove(cause);
         assertThat(named).isEmpty();
+        assertThat(guard.report().incidents()).extracting(Incident::cause).allMatch(cause::equals);
     }
 
     Http http() {

@@ -5,17 +5,18 @@ import io.github.poolguard.internal.diagnosis.Application;
 import io.github.poolguard.internal.pool.HikariSettings;
 import io.github.poolguard.internal.spring.OpenInView;
 import io.github.poolguard.internal.stack.CodeReader;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.beans.factory.BeanFactory;
 import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Binder;
-import org.springframework.boot.system.JavaVersion;
 import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.ClassUtils;
@@ -43,11 +44,12 @@ final class ApplicationReader {
         return new Application(
                 web,
                 servlet && OpenInView.isActive(context.getBeanFactory()),
-                servlet ? workers(workersProperty, binder, JavaVersion.getJavaVersion()) : null,
+                servlet ? workers(workersProperty, binder) : null,
                 workersProperty,
                 port,
                 !ownPort,
                 hikariProperties(binder),
+                probesWithDatabase(binder),
                 ignoredProperties);
     }
 
@@ -71,10 +73,9 @@ final class ApplicationReader {
         return classPresent.test("org.eclipse.jetty.server.Server") ? JETTY_WORKERS : null;
     }
 
-    static @Nullable Integer workers(@Nullable String property, Binder binder, JavaVersion java) {
+    static @Nullable Integer workers(@Nullable String property, Binder binder) {
         boolean virtual =
-                value(binder, "spring.threads.virtual.enabled", Boolean.class).orElse(false)
-                        && java.isEqualOrNewerThan(JavaVersion.TWENTY_ONE);
+                value(binder, "spring.threads.virtual.enabled", Boolean.class).orElse(false);
         // On Jetty, Boot caps virtual threads too.
         if (virtual && !JETTY_WORKERS.equals(property)) {
             return Application.UNBOUNDED;
@@ -84,6 +85,23 @@ final class ApplicationReader {
                 : value(binder, property, Integer.class)
                         .filter(most -> most > 0)
                         .orElse(DEFAULT_WORKERS);
+    }
+
+    static List<String> probesWithDatabase(Binder binder) {
+        boolean checked = value(binder, "management.health.db.enabled", Boolean.class)
+                .or(() -> value(binder, "management.health.defaults.enabled", Boolean.class))
+                .orElse(true);
+        return Stream.of("liveness", "readiness")
+                .filter(group -> checked
+                        && namesDatabase(binder, group + ".include")
+                        && !namesDatabase(binder, group + ".exclude"))
+                .toList();
+    }
+
+    private static boolean namesDatabase(Binder binder, String list) {
+        return value(binder, "management.endpoint.health.group." + list, String[].class).stream()
+                .flatMap(Arrays::stream)
+                .anyMatch(name -> name.strip().matches("\\*|db(/.*)?"));
     }
 
     private static Map<String, Long> hikariProperties(Binder binder) {

@@ -6,11 +6,11 @@ import io.github.poolguard.RiskChangedEvent;
 import io.github.poolguard.internal.actuate.PoolGuardEndpoint;
 import io.github.poolguard.internal.actuate.PoolGuardWebExtension;
 import io.github.poolguard.internal.actuate.ReportLog;
+import io.github.poolguard.internal.diagnosis.AcceptedFindings;
 import io.github.poolguard.internal.diagnosis.Application;
 import io.github.poolguard.internal.diagnosis.OpenInViewOn;
 import io.github.poolguard.internal.report.Guard;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -19,14 +19,16 @@ import org.apache.commons.logging.LogFactory;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.bind.Bindable;
 import org.springframework.boot.context.properties.bind.Binder;
+import org.springframework.context.ApplicationListener;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.context.PayloadApplicationEvent;
 import org.springframework.context.SmartLifecycle;
 import org.springframework.context.event.ApplicationEventMulticaster;
+import org.springframework.context.event.ContextClosedEvent;
 import org.springframework.context.support.AbstractApplicationContext;
 
 /** Runs Pool Guard while the context runs, so that a paused or checkpointed context has no thread or socket of ours. */
-final class GuardLifecycle implements SmartLifecycle {
+final class GuardLifecycle implements SmartLifecycle, ApplicationListener<ContextClosedEvent> {
 
     private static final Log LOG = LogFactory.getLog(PoolGuard.class);
 
@@ -40,7 +42,10 @@ final class GuardLifecycle implements SmartLifecycle {
     /** Those of the parent context, if the guard is shared with it. */
     private final @Nullable TypedProperties parents;
 
-    private final ReportLog log = new ReportLog();
+    /** A test's settings are not those of production, and are not worth a word.  */
+    private final boolean underTest;
+
+    private final ReportLog log;
     private List<Runnable> subscriptions = List.of();
     private volatile boolean running;
     private boolean firstStart = true;
@@ -49,6 +54,9 @@ final class GuardLifecycle implements SmartLifecycle {
         this.guard = guard;
         this.typed = typed;
         this.context = context;
+        // Spring's test framework adds this source to every context that Boot's test annotations make.
+        this.underTest = context.getEnvironment().getPropertySources().contains("Inlined Test Properties");
+        this.log = new ReportLog(!underTest);
         this.parents = context.getParent() != null
                         && context.getParent().getBeanProvider(Guard.class).getIfAvailable() == guard
                 ? context.getParent().getBean(TypedProperties.class)
@@ -79,9 +87,10 @@ final class GuardLifecycle implements SmartLifecycle {
             }
             // On this thread, so that the warning stands among the start-up lines.
             OpenInViewOn.find(application)
-                    .filter(any -> parents == null)
-                    .ifPresent(finding -> log.warnOnce(finding, Instant.now().toString()));
-            if (!isExposed(application.web())) {
+                    .filter(_ -> parents == null)
+                    .map(finding -> new AcceptedFindings(typed.values().ignore()).mark(finding, null))
+                    .ifPresent(log::warnOnce);
+            if (!underTest && !isExposed(application.web())) {
                 LOG.info("Pool Guard's report is not exposed. To see it, set "
                         + exposure(application.web() ? "web" : "jmx")
                         + (application.web() ? "" : " and spring.jmx.enabled=true"));
@@ -119,11 +128,24 @@ final class GuardLifecycle implements SmartLifecycle {
         return property + "=" + String.join(",", exposed);
     }
 
+    /** Before the web server drains, since the process may be killed during that. */
+    @Override
+    @SuppressWarnings("ReferenceEquality")
+    public void onApplicationEvent(ContextClosedEvent event) {
+        if (running && parents == null && event.getApplicationContext() == context) {
+            log.atShutdown(guard.latestReport(), "shutdown begins");
+        }
+    }
+
     @Override
     public void stop() {
+        boolean wasRunning = running;
         running = false;
         if (parents == null) {
             guard.stop();
+            if (wasRunning) {
+                log.atShutdown(guard.latestReport(), "Pool Guard stops");
+            }
         }
         subscriptions.forEach(Runnable::run);
     }

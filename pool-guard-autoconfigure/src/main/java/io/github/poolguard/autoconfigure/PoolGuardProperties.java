@@ -17,6 +17,7 @@ import org.springframework.boot.convert.DurationUnit;
  * @param targetUtilization Share of a pool that should be busy on average, such as 0.65 or 65%.
  * @param targetWaiting Share of borrows that may wait over 1 ms at the recommended size, such as 0.05 or 5%.
  * @param tagConnections Whether to name sessions after the application and instance, which makes the count of replicas exact.
+ * @param ignore Findings that are accepted, each as id, id:pool or id:com.acme.Class.method.
  */
 @ConfigurationProperties("poolguard")
 public record PoolGuardProperties(
@@ -28,6 +29,7 @@ public record PoolGuardProperties(
         @DefaultValue("0.65") String targetUtilization,
         @DefaultValue("5%") String targetWaiting,
         @DefaultValue("false") boolean tagConnections,
+        @DefaultValue List<String> ignore,
         @DefaultValue BudgetProperties budget,
         @DefaultValue PgBouncer pgbouncer,
         @DefaultValue ShardProperties shards) {

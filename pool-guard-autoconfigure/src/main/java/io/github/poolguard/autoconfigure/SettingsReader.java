@@ -3,6 +3,7 @@ package io.github.poolguard.autoconfigure;
 import io.github.poolguard.internal.budget.Fleet;
 import io.github.poolguard.internal.budget.Fleets;
 import io.github.poolguard.internal.budget.Surge;
+import io.github.poolguard.internal.diagnosis.AcceptedFindings;
 import io.github.poolguard.internal.probe.PoolerConsole;
 import io.github.poolguard.internal.report.Settings;
 import io.github.poolguard.internal.support.SafeText;
@@ -93,7 +94,8 @@ final class SettingsReader {
                 new Fleets(general, List.copyOf(servers), pooler.instances()),
                 pooler.username() == null ? null : new PoolerConsole(pooler.username(), pooler.password()),
                 share("poolguard.shards.spike", properties.shards().spike(), 0, 10),
-                groups);
+                groups,
+                new AcceptedFindings(properties.ignore()));
     }
 
     private static Map<String, Fleet.OtherClient> clients(

@@ -356,7 +356,8 @@ class PoolGuardAutoConfigurationTest {
 
     @Test
     void theEndpointServesAPoolGuardOfTheApplicationsOwn() {
-        Report own = new Report(Risk.HIGH, "own", "noon", null, List.of(), Map.of(), List.of(), List.of(), List.of());
+        Report own = new Report(
+                Risk.HIGH, "own", "noon", "dawn", null, List.of(), Map.of(), List.of(), List.of(), List.of());
         runner.withBean("standIn", PoolGuard.class, () -> (PoolGuard) Proxy.newProxyInstance(
                         getClass().getClassLoader(),
                         new Class<?>[] {PoolGuard.class},

@@ -53,9 +53,7 @@ public class PoolGuardWebExtension {
             return new WebEndpointResponse<>(
                     guard.plan(Plans.request(pool, poolSize, load, rate, hold, replicas, shards, maxConnections)));
         } catch (PlanRequest.Invalid e) {
-            return new WebEndpointResponse<>(
-                    new Plans.Refusal(e.parameter(), String.valueOf(e.getMessage())),
-                    WebEndpointResponse.STATUS_BAD_REQUEST);
+            return new WebEndpointResponse<>(Plans.Refusal.of(e), WebEndpointResponse.STATUS_BAD_REQUEST);
         }
     }
 }

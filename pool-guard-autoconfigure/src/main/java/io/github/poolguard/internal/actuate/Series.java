@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** One gauge's name and tags, and which of them a report has. */
@@ -31,6 +32,8 @@ record Series(Series.Kind kind, Tags tags) {
     private static final Kind FINDINGS = new Kind("poolguard.findings", null, "Active findings");
 
     private static final Kind CAUSE = new Kind("poolguard.cause", null, "1 for the cause of a pool's raised risk");
+    private static final Kind ACCEPTED =
+            new Kind("poolguard.accepted", null, "1 for active findings that poolguard.ignore accepts");
     private static final Kind STALE = new Kind(
             "poolguard.report.stale", "seconds", "The age of a report that is no longer being renewed; otherwise 0");
     private static final List<Figure<PoolReport>> RISK = List.of(new Figure<>(
@@ -124,6 +127,14 @@ record Series(Series.Kind kind, Tags tags) {
                                 "limit",
                                 orEmpty(budget.name())),
                         latest));
+        report.findings().stream()
+                .collect(Collectors.groupingBy(finding -> Tags.of(
+                        "id", finding.id(), "pool", orEmpty(finding.pool()), "server", orEmpty(finding.server()))))
+                .forEach((tags, alike) -> {
+                    if (alike.stream().allMatch(finding -> finding.accepted() != null)) {
+                        latest.put(new Series(ACCEPTED, tags), 1.0);
+                    }
+                });
         report.findings()
                 .forEach(finding -> latest.merge(
                         new Series(

@@ -87,7 +87,7 @@ public final class Budgets {
         claims.forEach(each -> each.claim()
                 .pools()
                 .forEach(pool -> claimsByPool
-                        .computeIfAbsent(pool, any -> new ArrayList<>())
+                        .computeIfAbsent(pool, _ -> new ArrayList<>())
                         .add(each)));
         this.all = claims.stream().map(Judged::budget).sorted(WORST_FIRST).toList();
     }
@@ -121,7 +121,7 @@ public final class Budgets {
         pools.forEach(pool -> pool.view()
                 .readings()
                 .forEach(reading -> identities
-                        .computeIfAbsent(pool.address().destination(), any -> new HashSet<>())
+                        .computeIfAbsent(pool.address().destination(), _ -> new HashSet<>())
                         .add(reading.identity())));
         return BudgetedPool.group(pools, pool -> {
                     String destination = pool.address().destination();

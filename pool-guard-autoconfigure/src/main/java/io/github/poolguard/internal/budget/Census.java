@@ -46,7 +46,7 @@ final class Census {
         OtherSessions others = new OtherSessions(clients);
         alike.forEach((known, same) -> known.ifPresent(ours -> others.less(counted * BudgetedPool.size(same), ours)));
         return others.less(
-                (long) running * BudgetedPool.size(alike.getOrDefault(Optional.empty(), List.of())), any -> true);
+                (long) running * BudgetedPool.size(alike.getOrDefault(Optional.empty(), List.of())), _ -> true);
     }
 
     /** With what the latest reading showed under this limit. */

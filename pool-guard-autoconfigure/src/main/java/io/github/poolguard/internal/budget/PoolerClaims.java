@@ -20,7 +20,7 @@ record PoolerClaims(List<BudgetedPool> through, Fleet fleet, int poolers, Census
         Map<String, List<BudgetedPool>> byLimit = new LinkedHashMap<>();
         for (BudgetedPool pool : through) {
             limits(pool.view())
-                    .forEach(limit -> byLimit.computeIfAbsent(limit.name(), any -> new ArrayList<>())
+                    .forEach(limit -> byLimit.computeIfAbsent(limit.name(), _ -> new ArrayList<>())
                             .add(pool));
         }
         if (byLimit.isEmpty()) {

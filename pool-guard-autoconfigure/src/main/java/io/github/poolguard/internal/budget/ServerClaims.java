@@ -53,7 +53,7 @@ final class ServerClaims {
         pools.stream()
                 .filter(pool -> !proxied.test(pool) || pool.view().pooler() != null)
                 .forEach(pool -> limitsOf(pool)
-                        .forEach(key -> byLimit.computeIfAbsent(key, any -> new ArrayList<>())
+                        .forEach(key -> byLimit.computeIfAbsent(key, _ -> new ArrayList<>())
                                 .add(pool)));
         byLimit.forEach((key, subject) -> claims.add(claim(key, subject)));
         return claims;

@@ -43,23 +43,22 @@ public final class UndeclaredClients {
 
         long after(Sighting now) {
             // A reading is judged anew when more is known of this application's own pools.
-            if (!sightings.isEmpty() && sightings.get(sightings.size() - 1).at == now.at) {
-                sightings.remove(sightings.size() - 1);
+            if (!sightings.isEmpty() && sightings.getLast().at == now.at) {
+                sightings.removeLast();
             } else {
                 before = level;
             }
-            long recent =
-                    Math.max(now.sessions, sightings.isEmpty() ? 0 : sightings.get(sightings.size() - 1).sessions);
+            long recent = Math.max(now.sessions, sightings.isEmpty() ? 0 : sightings.getLast().sessions);
             sightings.add(now);
             while (sightings.size() > 1 && now.at - sightings.get(1).at >= LASTING) {
-                sightings.remove(0);
+                sightings.removeFirst();
             }
             // A crowd counts at once, and is gone when two readings in a row say so.
             level = now.sessions > before + FEW ? now.sessions : recent < before - FEW ? recent : before;
             if (now.at - sightings.get(0).at >= LASTING) {
                 LongSummaryStatistics span =
                         sightings.stream().mapToLong(Sighting::sessions).summaryStatistics();
-                level = Math.max(span.getMin(), Math.min(span.getMax(), level));
+                level = Math.clamp(level, span.getMin(), span.getMax());
             }
             return level;
         }

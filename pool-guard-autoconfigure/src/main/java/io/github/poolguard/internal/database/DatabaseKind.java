@@ -101,7 +101,7 @@ public enum DatabaseKind {
 
         @Override
         public Optional<String> driverThatTakesASocketFactory(String url) {
-            return Optional.of("org.mariadb.jdbc.Driver").filter(any -> url.contains(":mariadb:"));
+            return Optional.of("org.mariadb.jdbc.Driver").filter(_ -> url.contains(":mariadb:"));
         }
 
         @Override

@@ -293,7 +293,7 @@ final class MySqlReader {
                 .map(blocker -> ours.stream()
                         .filter(session ->
                                 !session.changesATable() && session.state().matches(WAITING_FOR_A_TABLE))
-                        .collect(Collectors.toUnmodifiableMap(Session::id, any -> blocker)))
+                        .collect(Collectors.toUnmodifiableMap(Session::id, _ -> blocker)))
                 .orElse(Map.of());
     }
 

@@ -37,16 +37,6 @@ final class PostgresReader {
     private static final String OWN_STATE =
             "select coalesce(state, '') from pg_stat_activity where pid = pg_backend_pid()";
 
-    // An ordinary role cannot see other roles' backend_type, but only clients and their workers have both a database
-    // and a role.
-    private static final String CLIENTS = """
-            select application_name, usename, datname, host(client_addr), state, %s,
-                   max(extract(epoch from now() - state_change))
-            from pg_stat_activity
-            where datname is not null and usename is not null and pid <> pg_backend_pid()
-              and coalesce(backend_type, 'client backend') = 'client backend' and application_name <> 'poolguard-probe'
-            group by 1, 2, 3, 4, 5, case when backend_type is null then backend_xmin::text end""";
-
     /** From version 17 a process's number tells: the first max_connections are the clients'. */
     private static final int NUMBERED_PROCESSES = 170_000;
 
@@ -125,10 +115,22 @@ final class PostgresReader {
                 List.copyOf(unknown));
     }
 
+    // An ordinary role cannot see other roles' backend_type, but only clients and their workers have both a database
+    // and a role.
+    private static String clientsQuery(String count) {
+        return """
+            select application_name, usename, datname, host(client_addr), state, %s,
+                   max(extract(epoch from now() - state_change))
+            from pg_stat_activity
+            where datname is not null and usename is not null and pid <> pg_backend_pid()
+              and coalesce(backend_type, 'client backend') = 'client backend' and application_name <> 'poolguard-probe'
+            group by 1, 2, 3, 4, 5, case when backend_type is null then backend_xmin::text end""".formatted(count);
+    }
+
     private static List<ServerReading.Clients> clients(Queries asLogin, int version) throws SQLException {
         return asLogin
                 .ifAllowed(
-                        CLIENTS.formatted(version >= NUMBERED_PROCESSES ? COUNT_BY_NUMBER : COUNT_BY_SNAPSHOT),
+                        clientsQuery(version >= NUMBERED_PROCESSES ? COUNT_BY_NUMBER : COUNT_BY_SNAPSHOT),
                         row -> new ServerReading.Clients(
                                 Queries.text(row, 1),
                                 Queries.text(row, 2),

@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param workersProperty what sets their number
  * @param port the web server's
  * @param hikariProperties the values under {@code spring.datasource.hikari}
+ * @param probesWithDatabase those of the health groups liveness and readiness that include the database's check
  * @param unknownProperties names under {@code poolguard} that mean nothing
  */
 public record Application(
@@ -21,6 +22,7 @@ public record Application(
         int port,
         boolean actuatorSharesWorkers,
         Map<String, Long> hikariProperties,
+        List<String> probesWithDatabase,
         List<String> unknownProperties) {
 
     public static final int UNBOUNDED = Integer.MAX_VALUE;

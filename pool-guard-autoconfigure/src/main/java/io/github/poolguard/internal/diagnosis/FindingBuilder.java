@@ -118,9 +118,17 @@ public final class FindingBuilder {
     }
 
     public static Finding reworded(Finding was, String summary) {
+        return changed(was, was.severity(), summary, was.accepted());
+    }
+
+    static Finding accepted(Finding was, Severity severity) {
+        return changed(was, severity, was.summary(), true);
+    }
+
+    private static Finding changed(Finding was, Severity severity, String summary, @Nullable Boolean accepted) {
         return new Finding(
                 was.id(),
-                was.severity(),
+                severity,
                 was.pool(),
                 was.server(),
                 Words.oneLine(summary),
@@ -131,7 +139,8 @@ public final class FindingBuilder {
                 was.traceId(),
                 was.connections(),
                 was.largerPool(),
-                was.fix());
+                was.fix(),
+                accepted);
     }
 
     public Finding say(String summary, String advice) {
@@ -148,6 +157,7 @@ public final class FindingBuilder {
                 traceId,
                 connections,
                 largerPool,
-                fix.text(advice));
+                fix.text(advice),
+                null);
     }
 }

@@ -24,6 +24,7 @@ final class TrackedCallableStatement extends TrackedPreparedStatement<CallableSt
         return handle;
     }
 
+    @SuppressWarnings("ReferenceEquality")
     private @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
         if (method.getName().equals("equals")) {
             return proxy == arguments[0];

@@ -29,6 +29,7 @@ final class TrackedMetaData implements InvocationHandler {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public @Nullable Object invoke(Object proxy, Method method, Object[] arguments) throws Throwable {
         if (method.getName().equals("getConnection")) {
             return connection;

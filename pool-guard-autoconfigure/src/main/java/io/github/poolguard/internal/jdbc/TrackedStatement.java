@@ -36,6 +36,7 @@ class TrackedStatement<S extends Statement> extends ForwardingStatement<S> {
         }
     }
 
+    @SuppressWarnings("ReferenceEquality")
     final ResultSet track(ResultSet results) {
         // Drivers return null for "no results", which must reach the caller as it is.
         if (results == null) {

@@ -82,6 +82,7 @@ public final class Probe {
     }
 
     /** Called for each of its pools on each tick. */
+    @SuppressWarnings("ReferenceEquality")
     public void observe(PoolTick tick, long now) {
         if (pool.isClosed()) {
             pool = tick.pool();

@@ -41,7 +41,7 @@ public final class Probes {
     public Probe of(HikariDataSource pool, Address address, boolean declaredDirect) {
         return byKey.computeIfAbsent(List.of(SideConnections.key(pool), declaredDirect), key -> {
             ProbedServer server = byAddress.computeIfAbsent(
-                    address.destination(), any -> new ProbedServer(address, threads, logins, jvm));
+                    address.destination(), _ -> new ProbedServer(address, threads, logins, jvm));
             Probe probe = new Probe(pool, address, declaredDirect, console, server);
             server.probes.add(probe);
             return probe;

@@ -54,6 +54,6 @@ final class RejectedLogins {
     }
 
     private synchronized void reject(Account account, Object secret) {
-        rejected.computeIfAbsent(account, any -> new HashSet<>()).add(secret);
+        rejected.computeIfAbsent(account, _ -> new HashSet<>()).add(secret);
     }
 }

@@ -56,7 +56,7 @@ final class Deliveries {
         if (hadPools || !report.pools().isEmpty() || !report.findings().isEmpty()) {
             for (Consumer<Report> observer : observers) {
                 submit(
-                        observerThreads.computeIfAbsent(observer, any -> jvm.inTurn("observer", REPORTS_BEHIND)),
+                        observerThreads.computeIfAbsent(observer, _ -> jvm.inTurn("observer", REPORTS_BEHIND)),
                         () -> deliver(observer, report));
             }
         }

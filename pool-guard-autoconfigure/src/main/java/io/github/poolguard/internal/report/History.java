@@ -30,7 +30,10 @@ final class History {
         int i = (int) (count++ % POINTS);
         times[i] = pool.at() / 1_000_000;
         epochMillisAtZero = epochMillis - times[i];
-        busy[i] = (float) latest.perSecond(latest.usage().held());
+        // A sample that comes late brings time that was held before it.
+        busy[i] = (float) Math.min(
+                Math.max(pool.gauges().maximum(), pool.gauges().total()),
+                latest.perSecond(latest.usage().held()));
         demand[i] = (float) Traffic.of(latest, pool).demand();
         sizes[i] = pool.gauges().maximum();
         waiting[i] = latest.peakWaiting();

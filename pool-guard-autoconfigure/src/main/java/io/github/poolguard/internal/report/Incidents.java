@@ -13,39 +13,21 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
-/** The latest spells of high risk, each with its diagnosis at the peak. For the sampler's thread only. */
+/** The latest spells of high risk, each with its timeline. For the sampler's thread only. */
 final class Incidents {
 
     /** Each keeps its findings, and is part of every report. */
     private static final int KEPT = 20;
 
-    /** A shorter lull is part of the same incident. */
-    private static final long LULL = Nanos.seconds(3);
+    /** A shorter lull is part of the same incident, as between two runs of a slow statement. */
+    private static final long LULL = Nanos.seconds(10);
 
-    /**
-     * One pool in one report.
-     *
-     * @param timeouts since start-up
-     * @param recovering whether the cause is over, and only its queue is left
-     * @param findings worst first; not empty at a high risk
-     */
-    record Moment(
-            String pool,
-            Risk risk,
-            int waiting,
-            long timeouts,
-            @Nullable Finding cause,
-            boolean recovering,
-            List<Finding> findings) {
-
-        Finding lead() {
-            return cause != null ? cause : findings.get(0);
-        }
-    }
+    /** So is a longer one, up to this, while the pool has no slack. */
+    private static final long STRAINED_LULL = Nanos.seconds(60);
 
     /** Its length is measured on the steady clock, as the wall clock can be set back. */
     private static final class Open {
@@ -53,7 +35,8 @@ final class Incidents {
         private final Instant started;
         private final long startedAt;
         private final long timeoutsBefore;
-        private Moment diagnosed;
+        private final Timeline timeline;
+        private boolean strained;
         private Risk peakRisk = Risk.HIGH;
         private int peakWaiting;
         private long timeouts;
@@ -64,43 +47,29 @@ final class Incidents {
             this.started = started;
             this.startedAt = startedAt;
             this.timeoutsBefore = timeoutsBefore;
-            this.diagnosed = first;
+            this.timeline = new Timeline(started, first);
         }
 
         void add(Moment moment, long now) {
-            diagnosed = !moment.recovering() && replacesDiagnosis(moment) ? moment : diagnosed;
+            timeline.add(moment, timeAt(now), moment.timeouts() - timeoutsBefore - timeouts);
             peakRisk = moment.risk().atLeast(peakRisk) ? moment.risk() : peakRisk;
             peakWaiting = Math.max(peakWaiting, moment.waiting());
             timeouts = moment.timeouts() - timeoutsBefore;
             lastHighAt = now;
         }
 
-        /** A diagnosis gives way to one at a higher peak, but never to one that knows less. */
-        private boolean replacesDiagnosis(Moment moment) {
-            Finding known = diagnosed.cause();
-            Finding fresh = moment.cause();
-            if (known == null || fresh == null) {
-                return known == null;
-            }
-            if (known.culprit() == null && fresh.culprit() != null) {
-                return true;
-            }
-            boolean losesCulprit = known.culprit() != null
-                    && fresh.culprit() == null
-                    && fresh.id().equals(known.id());
-            return !losesCulprit && moment.waiting() >= peakWaiting;
+        private Instant timeAt(long at) {
+            return started.plusMillis((at - startedAt) / 1_000_000);
         }
 
         Incident incident(boolean over) {
+            Moment diagnosed = timeline.diagnosis();
             Finding cause = diagnosed.cause();
             return new Incident(
                     number,
                     diagnosed.pool(),
                     started.toString(),
-                    over
-                            ? started.plusMillis((lastHighAt - startedAt) / 1_000_000)
-                                    .toString()
-                            : null,
+                    over ? timeAt(lastHighAt).toString() : null,
                     peakRisk,
                     peakWaiting,
                     timeouts,
@@ -109,7 +78,8 @@ final class Incidents {
                     diagnosed.lead().summary(),
                     diagnosed.findings().stream()
                             .filter(finding -> finding.severity() != Severity.INFO)
-                            .toList());
+                            .toList(),
+                    timeline.phases());
         }
     }
 
@@ -135,10 +105,13 @@ final class Incidents {
             } else {
                 timeoutsWhenCalm.put(moment.pool(), moment.timeouts());
             }
+            Optional.ofNullable(open.get(moment.pool())).ifPresent(incident -> incident.strained = moment.strained());
         }
         timeoutsWhenCalm.keySet().retainAll(present);
         open.entrySet().removeIf(each -> {
-            boolean over = now - each.getValue().lastHighAt >= LULL && !blind.contains(each.getKey());
+            boolean strained = each.getValue().strained && present.contains(each.getKey());
+            boolean over = now - each.getValue().lastHighAt >= (strained ? STRAINED_LULL : LULL)
+                    && !blind.contains(each.getKey());
             if (over) {
                 ended.addFirst(each.getValue().incident(true));
             }

@@ -55,7 +55,8 @@ final class Planner {
             return byReplay(pool, trace, law != null && law.demandIsLowerBound());
         }
         if (law == null || law.meanHoldMillis() == null || law.meanHoldMillis() == 0) {
-            throw new PlanRequest.Invalid("rate", "and hold are needed, because this pool has no recorded traffic");
+            throw new PlanRequest.Invalid(
+                    "rate", "and a mean hold are needed, because this pool has no recorded traffic");
         }
         PoolSnapshot snapshot = pool.facts().pool();
         return byFormula(

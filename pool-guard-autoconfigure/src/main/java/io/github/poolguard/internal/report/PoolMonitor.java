@@ -9,8 +9,10 @@ import io.github.poolguard.internal.budget.Fleets;
 import io.github.poolguard.internal.database.Address;
 import io.github.poolguard.internal.database.JdbcUrls;
 import io.github.poolguard.internal.database.Refusal;
+import io.github.poolguard.internal.diagnosis.AcceptedFindings;
 import io.github.poolguard.internal.diagnosis.Application;
 import io.github.poolguard.internal.diagnosis.Assessment;
+import io.github.poolguard.internal.diagnosis.EndpointBorrows;
 import io.github.poolguard.internal.diagnosis.Faults;
 import io.github.poolguard.internal.diagnosis.FindingBuilder;
 import io.github.poolguard.internal.diagnosis.PoolFacts;
@@ -52,6 +54,8 @@ final class PoolMonitor {
 
     private final Probes probes;
     private final Fleets fleets;
+    private final AcceptedFindings accepted;
+    private final EndpointBorrows endpoint = new EndpointBorrows();
     private final JvmGauge jvm;
     private final PoolObserver observer;
     private final RiskAssessor assessor;
@@ -73,6 +77,7 @@ final class PoolMonitor {
 
         this.probes = probes;
         this.fleets = settings.fleets();
+        this.accepted = settings.accepted();
         this.address = Address.of(watched.pool(), watched.name());
         this.probe = probes.of(watched.pool(), address, fleets.declaresDirect(watched.name(), address.server()));
         this.observer = new PoolObserver(
@@ -186,16 +191,20 @@ final class PoolMonitor {
         List<Finding> findings = new ArrayList<>(verdict.findings());
         faults.run("review the settings", () -> {
             findings.addAll(review.findings(facts, shouldFollowBootProperties));
+            endpoint.find(facts).ifPresent(findings::add);
             PoolOversized.find(facts, verdict.size(), budgets.isExceeded(budgeted))
                     .ifPresent(findings::add);
         });
+        Finding cause = verdict.cause();
+        String incidentCause = cause != null && assessment.risk().atLeast(Risk.HIGH) ? cause.id() : null;
+        findings.replaceAll(finding -> accepted.mark(finding, incidentCause));
         findings.sort(FindingBuilder.WORST_FIRST);
         history.add(time.toEpochMilli(), pool);
         return new PoolState(
                 facts,
-                report(facts, verdict.cause(), verdict.size()),
+                report(facts, cause, verdict.size()),
                 List.copyOf(findings),
-                verdict.cause(),
+                cause == null ? null : accepted.mark(cause, incidentCause),
                 verdict.recovering(),
                 verdict.size(),
                 history);

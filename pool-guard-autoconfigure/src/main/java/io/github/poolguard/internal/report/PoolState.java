@@ -4,6 +4,7 @@ import io.github.poolguard.Finding;
 import io.github.poolguard.PoolReport;
 import io.github.poolguard.internal.diagnosis.PoolFacts;
 import io.github.poolguard.internal.sizing.SizeAdvice;
+import io.github.poolguard.internal.snapshot.LoadLevel;
 import io.github.poolguard.internal.snapshot.PoolSnapshot;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -18,13 +19,15 @@ record PoolState(
         @Nullable SizeAdvice advice,
         History history) {
 
-    Incidents.Moment moment() {
+    Moment moment() {
         PoolSnapshot pool = facts.pool();
-        return new Incidents.Moment(
+        return new Moment(
                 facts.name(),
                 report.risk(),
                 Math.max(report.waiting(), pool.latest().peakWaiting()),
                 pool.pressure().failures(),
+                facts.assessment().load().atLeast(LoadLevel.WAITING)
+                        || (report.idle() == 0 && report.active() >= facts.size() && pool.capacity() > 0),
                 cause,
                 recovering,
                 findings);

@@ -27,6 +27,7 @@ record ReportState(Report report, Map<String, PoolState> pools, boolean serversT
                         Risk.UNKNOWN,
                         "The application is still starting.",
                         time.toString(),
+                        time.toString(),
                         null,
                         List.of(),
                         Map.of(),

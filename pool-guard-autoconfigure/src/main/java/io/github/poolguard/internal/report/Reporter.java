@@ -14,6 +14,7 @@ import io.github.poolguard.internal.diagnosis.Application;
 import io.github.poolguard.internal.diagnosis.BudgetFindings;
 import io.github.poolguard.internal.diagnosis.Faults;
 import io.github.poolguard.internal.diagnosis.FindingBuilder;
+import io.github.poolguard.internal.diagnosis.HealthProbes;
 import io.github.poolguard.internal.diagnosis.OpenInViewOn;
 import io.github.poolguard.internal.diagnosis.SettingIgnored;
 import io.github.poolguard.internal.diagnosis.UnwatchedPools;
@@ -63,6 +64,7 @@ final class Reporter {
     private final Probes probes;
     private final ShardGroups shards;
     private final long startedAt;
+    private final String since;
 
     private List<IsolatedPool> pools = List.of();
     private List<BudgetedPool> budgeted = List.of();
@@ -86,6 +88,7 @@ final class Reporter {
         this.faultLog = faultLog;
         this.faults = new Faults(faultLog);
         this.startedAt = jvm.now();
+        this.since = jvm.wallClock().instant().truncatedTo(ChronoUnit.MILLIS).toString();
         this.searches = new Searches(registry);
         this.probes = new Probes(settings.console(), jvm);
         this.shards = new ShardGroups(settings);
@@ -197,6 +200,7 @@ final class Reporter {
                 List.of());
         faults.run("review the application", () -> findings.addAll(aboutTheApplication(toBudget, now)));
         faults.take(null, null).ifPresent(findings::add);
+        findings.replaceAll(finding -> settings.accepted().mark(finding, null));
         findings.sort(FindingBuilder.WORST_FIRST);
 
         Risk worst = reports.values().stream()
@@ -209,6 +213,7 @@ final class Reporter {
                         risk,
                         Summary.of(risk, findings, states.values()),
                         time.toString(),
+                        since,
                         null,
                         List.copyOf(findings),
                         Collections.unmodifiableMap(reports),
@@ -264,10 +269,14 @@ final class Reporter {
                     "Pool Guard watches at most " + PoolRegistry.MAX_POOLS + " pools, and has left out the rest.",
                     "Close the pools that are no longer used."));
         }
-        unwatched.find(others).filter(any -> !toBudget.isEmpty()).ifPresent(findings::add);
+        unwatched.find(others).filter(_ -> !toBudget.isEmpty()).ifPresent(findings::add);
         if (!toBudget.isEmpty()) {
             OpenInViewOn.find(application).ifPresent(findings::add);
             SettingIgnored.unknown(unknownProperties(toBudget)).ifPresent(findings::add);
+            settings.accepted()
+                    .mistakes(toBudget.stream().map(BudgetedPool::name).toList())
+                    .ifPresent(findings::add);
+            HealthProbes.find(application).ifPresent(findings::add);
         }
         return findings;
     }

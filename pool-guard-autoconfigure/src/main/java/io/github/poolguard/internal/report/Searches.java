@@ -57,7 +57,7 @@ final class Searches {
             firstRound.countDown();
         } else if (running.size() < MAX_BLOCKED && running.stream().allMatch(since -> now - since > SECOND / 2)) {
             threads.execute(() -> {
-                searches.forEach((bean, look) -> run(byBean.computeIfAbsent(bean, any -> new Search()), look));
+                searches.forEach((bean, look) -> run(byBean.computeIfAbsent(bean, _ -> new Search()), look));
                 firstRound.countDown();
             });
         }

@@ -1,6 +1,7 @@
 package io.github.poolguard.internal.report;
 
 import io.github.poolguard.internal.budget.Fleets;
+import io.github.poolguard.internal.diagnosis.AcceptedFindings;
 import io.github.poolguard.internal.probe.PoolerConsole;
 import java.time.Duration;
 import java.util.Map;
@@ -19,4 +20,5 @@ public record Settings(
         Fleets fleets,
         @Nullable PoolerConsole console,
         double spike,
-        Map<String, Predicate<String>> shardGroups) {}
+        Map<String, Predicate<String>> shardGroups,
+        AcceptedFindings accepted) {}

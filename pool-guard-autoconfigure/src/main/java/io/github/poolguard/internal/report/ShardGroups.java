@@ -38,7 +38,7 @@ final class ShardGroups {
                         budgets);
                 groups.add(group);
                 findings.addAll(
-                        rules.computeIfAbsent(name, any -> new ShardFindings()).find(group, shards, budgets));
+                        rules.computeIfAbsent(name, _ -> new ShardFindings()).find(group, shards, budgets));
             }
         });
         return List.copyOf(groups);

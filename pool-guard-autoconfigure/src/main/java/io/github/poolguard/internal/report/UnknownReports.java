@@ -69,6 +69,7 @@ final class UnknownReports {
                 Risk.UNKNOWN,
                 fault.summary(),
                 last.time(),
+                last.since(),
                 seconds,
                 Stream.concat(Stream.of(fault), last.findings().stream()).toList(),
                 Collections.unmodifiableMap(pools),

@@ -31,6 +31,7 @@ final class PoolInterceptor implements MethodInterceptor {
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public @Nullable Object invoke(MethodInvocation call) throws Throwable {
         if (call.getThis() != pool) {
             // Somebody has given the proxy another target.

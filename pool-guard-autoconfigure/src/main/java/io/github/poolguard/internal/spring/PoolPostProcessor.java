@@ -73,6 +73,7 @@ public final class PoolPostProcessor
 
     /** Takes in the pools that never came here: those of parent contexts, and those made before this post-processor. */
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public void afterSingletonsInstantiated() {
         for (BeanFactory each = beans;
                 each instanceof ConfigurableBeanFactory factory;

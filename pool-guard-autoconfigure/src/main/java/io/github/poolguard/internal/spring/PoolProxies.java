@@ -50,6 +50,7 @@ public final class PoolProxies {
     }
 
     /** Returns the pool to use. Idempotent; a pool that cannot be guarded is returned as it is, and read by its gauges. */
+    @SuppressWarnings("ReferenceEquality")
     public synchronized HikariDataSource guard(String name, HikariDataSource given, @Nullable String propertyPrefix) {
         HikariDataSource pool = behindProxies(given);
         WatchedPool known = registry.find(pool);

@@ -150,8 +150,6 @@ public record Activity(Kind kind, Place place, boolean afterCommit) {
 
     /** The innermost application frame. */
     public @Nullable String at() {
-        return place.frames().isEmpty()
-                ? null
-                : place.frames().get(place.frames().size() - 1).toString();
+        return place.frames().isEmpty() ? null : place.frames().getLast().toString();
     }
 }

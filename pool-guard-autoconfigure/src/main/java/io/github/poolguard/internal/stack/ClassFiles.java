@@ -107,7 +107,7 @@ final class ClassFiles {
         if (types.size() > MAX_CLASSES) {
             types.clear();
         }
-        return types.computeIfAbsent(name, any -> {
+        return types.computeIfAbsent(name, _ -> {
             Type type = new Type();
             try (InputStream file =
                     loader.getResourceAsStream(ClassUtils.convertClassNameToResourcePath(name) + ".class")) {
@@ -146,7 +146,7 @@ final class ClassFiles {
                 int access, String name, String descriptor, String signature, String[] exceptions) {
             String written = SourceNames.method(name);
             return new MethodReader(
-                    type.methods.computeIfAbsent(written, any -> new Methods()),
+                    type.methods.computeIfAbsent(written, _ -> new Methods()),
                     new Body(descriptor),
                     written.equals(name) && (access & Opcodes.ACC_SYNTHETIC) == 0);
         }

@@ -144,7 +144,7 @@ public final class CodeReader {
         }
         if (task != null && origin(task.getKey()) != Origin.LIBRARY) {
             Frame entry = files.entering(task.getKey(), task.getValue());
-            if (frames.isEmpty() || !frames.get(frames.size() - 1).method().equals(entry.method())) {
+            if (frames.isEmpty() || !frames.getLast().method().equals(entry.method())) {
                 frames.add(entry);
             }
         }
@@ -195,8 +195,7 @@ public final class CodeReader {
     private void add(List<Frame> frames, StackTraceElement element) {
         String method = element.getMethodName();
         Matcher proxy = CLASS_PROXY.matcher(element.getClassName());
-        boolean entered =
-                !frames.isEmpty() && frames.get(frames.size() - 1).method().equals(SourceNames.method(method));
+        boolean entered = !frames.isEmpty() && frames.getLast().method().equals(SourceNames.method(method));
         if (proxy.find()) {
             if (!entered) {
                 frames.add(files.entering(element.getClassName().substring(0, proxy.start()), method));

@@ -97,10 +97,7 @@ public final class SafeText {
                 || key instanceof Boolean
                 || key instanceof Character
                 || key instanceof UUID;
-        return Optional.ofNullable(key)
-                .filter(any -> plain)
-                .map(Object::toString)
-                .filter(KEY.asMatchPredicate());
+        return Optional.ofNullable(key).filter(_ -> plain).map(Object::toString).filter(KEY.asMatchPredicate());
     }
 
     /** The types of an exception and its causes, with SQL states and codes. Messages can hold a URL or a value. */

@@ -62,7 +62,7 @@ final class Arrivals implements HoldListener {
             slots = Objects.requireNonNull(
                     latestOverflow.updateAndGet(made -> made != null ? made : new AtomicReferenceArray<>(SLOTS)));
         }
-        Hold before = slots.getAndSet((int) hold.thread.getId() & (SLOTS - 1), hold);
+        Hold before = slots.getAndSet((int) hold.thread.threadId() & (SLOTS - 1), hold);
         if (before != null && before.endedAt() == 0) {
             displaced.offer(before);
         }

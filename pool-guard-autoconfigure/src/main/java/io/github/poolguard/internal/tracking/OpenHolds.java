@@ -216,7 +216,7 @@ final class OpenHolds {
         inspector.pathOf(followed);
         return new OpenHold(
                 Nanos.toSeconds(followed.recordedHeld),
-                SafeText.thread(hold.threadName, hold.thread.getId()),
+                SafeText.thread(hold.threadName, hold.thread.threadId()),
                 inspector.workOf(hold),
                 SafeText.traceId(hold.traceId),
                 followed.borrow,

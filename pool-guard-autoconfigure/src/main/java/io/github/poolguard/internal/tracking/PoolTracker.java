@@ -36,7 +36,7 @@ public final class PoolTracker {
     /** Absent until sampling begins. */
     private volatile @Nullable Diagnosis diagnosis;
 
-    private volatile Function<SQLException, Optional<String>> earlyDiagnosis = any -> Optional.empty();
+    private volatile Function<SQLException, Optional<String>> earlyDiagnosis = _ -> Optional.empty();
 
     /** Creates a tracker on a clock of positive nanoseconds. */
     public PoolTracker(

@@ -45,7 +45,7 @@ final class Slice {
 
     private static <K> UsageSum entry(Map<K, UsageSum> sums, K key, int room, K rest) {
         UsageSum known = sums.get(key);
-        return known != null ? known : sums.computeIfAbsent(sums.size() < room ? key : rest, any -> new UsageSum());
+        return known != null ? known : sums.computeIfAbsent(sums.size() < room ? key : rest, _ -> new UsageSum());
     }
 
     /** Adds holds that were only summed, shared among the units of work as the others were. */

@@ -67,7 +67,7 @@ final class StackBudget {
     /** Called by a borrower that has no unit of work. Returns the stack to keep: that given, or one for a thread that is new here. */
     @Nullable
     BorrowStack forNewThread(Thread thread, @Nullable BorrowStack sampled) {
-        int id = (int) thread.getId();
+        int id = (int) thread.threadId();
         int slot = id & (seenThreads.length - 1);
         if (seenThreads[slot] == id || !spend(newThreadTokens)) {
             return sampled;

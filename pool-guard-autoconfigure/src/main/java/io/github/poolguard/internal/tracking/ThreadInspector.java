@@ -91,7 +91,7 @@ public final class ThreadInspector {
         }
         // Telling the manner costs more than the rest, and one path nearly always borrows in one way at one depth.
         followed.borrow = borrows.computeIfAbsent(
-                Map.entry(path, stack.length), any -> new Borrow(path.site(), path.place(), reader.manner(stack)));
+                Map.entry(path, stack.length), _ -> new Borrow(path.site(), path.place(), reader.manner(stack)));
     }
 
     private CodePath read(StackTraceElement[] stack, Hold hold) {

@@ -39,7 +39,7 @@ final class WaitChains {
         int unread = MAX_STACKS_READ;
         for (FollowedHold each : open) {
             if (each.waiting()) {
-                waiterByThread.put(each.hold.thread.getId(), each);
+                waiterByThread.put(each.hold.thread.threadId(), each);
                 if (each.outer != null
                         && inspector.pathOf(each) != null
                         && each.site().culprit() != null) {
@@ -85,12 +85,12 @@ final class WaitChains {
     }
 
     private static Optional<FollowedHold> lockOwner(FollowedHold holder, Map<Long, FollowedHold> waiterByThread) {
-        long thread = holder.hold.thread.getId();
+        long thread = holder.hold.thread.threadId();
         for (int i = 0; i < MAX_LOCKS && thread > 0 && !waiterByThread.containsKey(thread); i++) {
             ThreadInfo state = ManagementFactory.getThreadMXBean().getThreadInfo(thread);
             thread = state == null ? -1 : state.getLockOwnerId();
         }
-        return Optional.ofNullable(thread == holder.hold.thread.getId() ? null : waiterByThread.get(thread));
+        return Optional.ofNullable(thread == holder.hold.thread.threadId() ? null : waiterByThread.get(thread));
     }
 
     /** A future does not know its thread, so the tie is the holder's code, or the name that the task was passed. */

@@ -35,6 +35,7 @@ public final class StartUp implements BeanFactoryPostProcessor, SmartApplication
     }
 
     @Override
+    @SuppressWarnings("ReferenceEquality")
     public void onApplicationEvent(ApplicationEvent event) {
         boolean last = !runByBoot
                 || (event instanceof AvailabilityChangeEvent<?> change

@@ -30,7 +30,7 @@ public final class ThreadWork {
             }
             // A thread for each task has a new number each time, and the full check is slow.
             name = byThreadName.computeIfAbsent(
-                    DIGITS.matcher(threadName).replaceAll("0"), any -> SafeText.threadWithoutNumbers(threadName));
+                    DIGITS.matcher(threadName).replaceAll("0"), _ -> SafeText.threadWithoutNumbers(threadName));
             byThreadName.put(threadName, name);
         }
         return name;

@@ -6,7 +6,8 @@ import io.github.poolguard.Finding;
 import io.github.poolguard.Incident;
 import io.github.poolguard.Report;
 import io.github.poolguard.Risk;
-import io.github.poolguard.Severity;
+import io.github.poolguard.internal.diagnosis.Findings;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -14,6 +15,8 @@ import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.parallel.Isolated;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 
@@ -21,72 +24,139 @@ import org.springframework.boot.test.system.OutputCaptureExtension;
 @ExtendWith(OutputCaptureExtension.class)
 class ReportLogTest {
 
-    private static Report report(int incidents, String text) {
-        return report(incidents, text, "2027-01-01T00:00:00Z");
+    private static final Instant START = Instant.parse("2027-01-01T00:00:00Z");
+
+    private final ReportLog log = new ReportLog(true);
+
+    private static String at(long second) {
+        return START.plusSeconds(second).toString();
     }
 
-    private static Report report(int incidents, String text, String now) {
-        Finding finding = new Finding(
-                "slow-database",
-                Severity.CRITICAL,
-                text,
-                null,
-                text,
-                Map.of("thread", text),
-                null,
-                null,
-                text,
-                null,
-                null,
-                null,
-                "Mend it.");
+    private static Finding finding(String id, String culprit) {
+        return Findings.of(id, "pool", culprit, "Trouble in " + culprit + ".", Map.of());
+    }
 
-        return new Report(
-                Risk.HIGH,
-                text,
-                now,
-                null,
-                List.of(),
-                Map.of(),
-                List.of(),
-                List.of(),
-                LongStream.range(0, incidents)
-                        .mapToObj(number -> new Incident(
-                                number,
-                                text,
-                                now,
-                                null,
-                                Risk.HIGH,
+    /** Its phases are eight seconds apart. */
+    private static Incident incident(long number, Risk risk, String ended, Finding... causes) {
+        return new Incident(
+                number,
+                causes[0].pool(),
+                at(0),
+                ended,
+                risk,
+                12,
+                3,
+                causes[0].id(),
+                causes[0].culprit(),
+                causes[0].summary(),
+                List.of(causes[0]),
+                IntStream.range(0, causes.length)
+                        .mapToObj(i -> new Incident.Phase(
+                                at(8L * i),
+                                causes[i].id(),
+                                causes[i].culprit(),
+                                causes[i].work(),
+                                causes[i].summary(),
                                 1,
                                 0,
-                                "slow-database",
-                                null,
-                                text,
-                                List.of(finding)))
+                                1,
+                                causes[i]))
                         .toList());
+    }
+
+    private static Report report(long second, List<Finding> findings, List<Incident> incidents) {
+        return new Report(Risk.HIGH, "", at(second), at(0), null, findings, Map.of(), List.of(), List.of(), incidents);
+    }
+
+    private void log(long second, Incident incident) {
+        log.accept(report(second, List.of(), List.of(incident)));
+    }
+
+    private static List<String> entries(CapturedOutput output) {
+        return output.getAll()
+                .lines()
+                .filter(line -> line.contains("io.github.poolguard.PoolGuard"))
+                .toList();
+    }
+
+    @Test
+    void tellsTheWholeStoryAndEachPartOnce(CapturedOutput output) {
+        Finding slow = finding("work-while-holding", "Shop.pay(Shop.java:7)");
+        Finding lock = finding("lock-contention", "Shop.stock(Shop.java:9)");
+        for (int second = 0; second < 100; second++) {
+            Finding[] causes = second < 9 ? new Finding[] {slow} : new Finding[] {slow, lock};
+            log(second, incident(1, second < 20 ? Risk.HIGH : Risk.EXHAUSTED, second < 90 ? null : at(80), causes));
+        }
+        assertThat(entries(output))
+                .satisfiesExactly(
+                        line -> assertThat(line)
+                                .contains("is at risk HIGH", at(0), "work-while-holding: ", "Shop.java:7"),
+                        line -> assertThat(line)
+                                .contains("has another cause", at(8), "lock-contention: ", "Shop.java:9"),
+                        line -> assertThat(line).contains("is now EXHAUSTED"),
+                        line -> assertThat(line).contains("is still in trouble", "Latest cause: lock-contention"),
+                        line -> assertThat(line)
+                                .contains(
+                                        "has recovered after 80 s, with 3 failed borrows",
+                                        "Main cause: work-while-holding"));
+    }
+
+    @Test
+    void evidenceReadsAsText(CapturedOutput output) {
+        log.warnOnce(Findings.of("x", "pool", null, "X.", Map.of("topStatements", List.of(Map.of("meanMillis", 2.0)))));
+        assertThat(output).contains("Evidence: top statements: (mean millis: 2)");
     }
 
     @Test
     void usersTextCannotStartALine(CapturedOutput output) {
-        new ReportLog().accept(report(1, "a\nFORGED\rFORGED\u2028FORGED"));
-        assertThat(output.getAll()).contains("a FORGED FORGED FORGED").doesNotContainPattern("\\RFORGED");
+        String text = "a\nFORGED\rFORGED\u2028FORGED";
+        log(
+                0,
+                incident(
+                        1,
+                        Risk.HIGH,
+                        at(1),
+                        Findings.of("x", text, text, text, Map.of(text, text)),
+                        finding("y", text)));
+        assertThat(output.getAll()).contains("a FORGED FORGED FORGED").doesNotContainPattern("(?i)\\R ?FORGED");
+    }
+
+    private static List<Finding> leaks(int count) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> finding("connection-leak", "Shop.m" + i + "(Shop.java:1)"))
+                .toList();
+    }
+
+    @ParameterizedTest
+    @ValueSource(longs = {0, -86_400})
+    void whatIsHeldBackIsLoggedLaterEvenIfItHasGoneOrTheClockIsSetBack(long shift, CapturedOutput output) {
+        log.accept(report(0, leaks(100), List.of()));
+        assertThat(entries(output)).hasSizeLessThan(20);
+        LongStream.range(1, 60).forEach(second -> log.accept(report(shift + second, List.of(), List.of())));
+        assertThat(leaks(100)).allSatisfy(leak -> assertThat(output.getAll()).containsOnlyOnce(leak.summary()));
     }
 
     @Test
-    void aClockThatIsSetBackDoesNotProlongTheSilence(CapturedOutput output) {
-        ReportLog log = new ReportLog();
-        log.accept(report(30, "pool"));
-        log.accept(report(30, "pool", "2026-12-31T00:00:00Z"));
-        assertThat(output.getAll().lines().filter(line -> line.contains("is at risk")))
-                .hasSize(30);
+    void warningsLeaveRoomForAnIncident(CapturedOutput output) {
+        LongStream.range(0, 5).forEach(second -> log.accept(report(second, leaks(2000), List.of())));
+        log(5, incident(1, Risk.HIGH, null, finding("slow-database", "A")));
+        assertThat(entries(output).getLast()).contains("is at risk");
     }
 
     @Test
-    void manyIncidentsAtOnceAreNoFlood(CapturedOutput output) {
-        ReportLog log = new ReportLog();
-        IntStream.range(0, 3).forEach(second -> log.accept(report(500, "pool")));
+    void manyIncidentsAtOnceAreNoFloodAndShutdownTellsWhatItCan(CapturedOutput output) {
+        List<Incident> many = LongStream.range(0, 200)
+                .mapToObj(i -> incident(200 - i, Risk.HIGH, null, finding("slow-database", "A")))
+                .toList();
+        LongStream.range(0, 3).forEach(second -> log.accept(report(second, List.of(), many)));
+        assertThat(entries(output)).hasSize(21).last().asString().contains("has more to say");
+        log.atShutdown(report(3, List.of(), many), "shutdown begins");
+        assertThat(entries(output))
+                .hasSizeLessThan(45)
+                .last()
+                .asString()
+                .contains("has an open incident as shutdown begins");
         assertThat(output.getAll().lines().filter(line -> line.contains("is at risk")))
-                .hasSize(20);
-        assertThat(output.getAll()).containsOnlyOnce("has more to say");
+                .hasSize(200);
     }
 }

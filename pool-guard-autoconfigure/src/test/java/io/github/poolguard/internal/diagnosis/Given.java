@@ -216,7 +216,8 @@ public final class Given {
                 new RiskAssessor(0.65).assess(snapshot()),
                 view != null ? view : new ServerView(true, List.of(reading), at, null, null, null, null, at),
                 jvm,
-                new Application(true, false, 200, "server.tomcat.threads.max", 8080, true, Map.of(), List.of()),
+                new Application(
+                        true, false, 200, "server.tomcat.threads.max", 8080, true, Map.of(), List.of(), List.of()),
                 prefix,
                 Map.of(),
                 Map.of(),

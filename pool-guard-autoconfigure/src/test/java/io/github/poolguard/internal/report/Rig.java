@@ -6,6 +6,7 @@ import io.github.poolguard.RiskChangedEvent;
 import io.github.poolguard.internal.budget.Fleet;
 import io.github.poolguard.internal.budget.Fleets;
 import io.github.poolguard.internal.budget.Surge;
+import io.github.poolguard.internal.diagnosis.AcceptedFindings;
 import io.github.poolguard.internal.diagnosis.Application;
 import io.github.poolguard.internal.pool.PoolRegistry;
 import io.github.poolguard.internal.spring.PoolProxies;
@@ -37,7 +38,8 @@ final class Rig implements AutoCloseable {
             new Fleets(new Fleet(1, new Surge(0, false), null, List.of(), false, false), List.of(), 1),
             null,
             0.5,
-            Map.of());
+            Map.of(),
+            new AcceptedFindings(List.of()));
     private final List<HikariDataSource> pools = new ArrayList<>();
 
     Rig() {
@@ -72,7 +74,7 @@ final class Rig implements AutoCloseable {
     void start() {
         runner.start(
                 settings,
-                new Application(false, false, null, null, 0, false, Map.of(), List.of()),
+                new Application(false, false, null, null, 0, false, Map.of(), List.of(), List.of()),
                 new CodeReader(List.of(), null));
     }
 

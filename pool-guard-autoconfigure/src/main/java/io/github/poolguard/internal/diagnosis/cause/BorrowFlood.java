@@ -33,8 +33,8 @@ final class BorrowFlood {
     /** Names a unit that floods the pool, if its holds are ordinary. */
     static Optional<Finding> find(PoolFacts c, Waiters unit) {
         return SiteShare.ofDatabaseWork(c)
-                .filter(any -> SlowDatabase.suspects(c).isEmpty())
-                .map(any -> describe(c, unit));
+                .filter(_ -> SlowDatabase.suspects(c).isEmpty())
+                .map(_ -> describe(c, unit));
     }
 
     /** The unit that is flooding the pool, if its holds turn out to be ordinary. */

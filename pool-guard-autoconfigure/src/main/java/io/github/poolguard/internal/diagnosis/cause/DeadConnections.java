@@ -38,7 +38,7 @@ final class DeadConnections {
 
     private static Optional<Finding> inUse(PoolFacts c) {
         List<OpenHold> dead = Sessions.of(c)
-                .filter(any -> c.server().refusal() == null)
+                .filter(_ -> c.server().refusal() == null)
                 .map(sessions -> sessions.unseenCalls(c, UNANSWERED_SECONDS))
                 .orElse(List.of());
         if (!c.significant(dead.size())) {

@@ -78,7 +78,7 @@ final class LockContention {
         String ours = holder.map(hold -> hold.place().culprit())
                 .or(() -> c.pool()
                         .sessionUse(blocker.id(), blocker.at())
-                        .filter(any -> blocker.id() != 0)
+                        .filter(_ -> blocker.id() != 0)
                         .map(use -> use.site().culprit()))
                 .orElse(null);
         String doing = holder.map(OpenHold::activity)

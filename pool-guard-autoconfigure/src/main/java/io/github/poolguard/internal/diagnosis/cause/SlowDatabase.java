@@ -97,7 +97,7 @@ final class SlowDatabase {
 
     /** The sites whose time with the database is not ordinary, whatever the reason turns out to be. */
     static Optional<SiteShare> suspects(PoolFacts c) {
-        return slowSites(c, any -> true);
+        return slowSites(c, _ -> true);
     }
 
     private static Optional<SiteShare> slowSites(PoolFacts c, Predicate<SiteUsage> considered) {
@@ -122,7 +122,7 @@ final class SlowDatabase {
         if (kind != Kind.MORE_STATEMENTS
                 && SiteShare.doing(share.worst()).needsCpu()
                 && usage.otherWork() > usage.database()) {
-            return Optional.of(Kind.MORE_ROWS).filter(any -> SiteShare.doing(share.worst()) == Activity.Kind.MAPPING);
+            return Optional.of(Kind.MORE_ROWS).filter(_ -> SiteShare.doing(share.worst()) == Activity.Kind.MAPPING);
         }
         boolean elsewhere = kind == Kind.SLOWER_STATEMENTS
                 && usage.database() > SLOW_ENOUGH_TO_SEE * usage.statements()
@@ -135,7 +135,7 @@ final class SlowDatabase {
         }
         // Until calls are seen to end, they may never.
         return Optional.of(Kind.ON_THE_WAY)
-                .filter(any -> c.connections(usage.borrows()) * Pressure.SPAN_SECONDS >= c.size()
+                .filter(_ -> c.connections(usage.borrows()) * Pressure.SPAN_SECONDS >= c.size()
                         && c.pool().pressure().secondsSinceReturn() < 1);
     }
 

@@ -28,7 +28,8 @@ function budgetView(budget) {
 
 function showBudgets(report) {
   const servers = [...new Set(report.budgets.map(budget => budget.server))];
-  const card = server => el('div.card', el('h3', server), report.budgets.filter(budget => budget.server === server).map(budgetView));
+  const card = server => keyed(server, el('div.card', el('h3', server),
+    report.budgets.filter(budget => budget.server === server).map(budget => keyed(`${budget.scope} ${budget.name}`, el('div', budgetView(budget))))));
   fill(byId('budgets'), servers.length === 0 && note('There is no budget until there is a pool.'), servers.slice(0, 4).map(card),
     servers.length > 4 && fold('servers', `${servers.length - 4} more servers, none of them worse`, servers.slice(4).map(card)));
   fill(byId('shards'), report.shards.length > 0 && el('h2', 'Shards'), report.shards.map(group => el('div.card', fold('shards ' + group.name,

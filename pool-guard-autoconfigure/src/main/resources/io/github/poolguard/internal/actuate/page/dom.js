@@ -10,25 +10,13 @@ function el(tagAndClasses, ...children) {
   return node;
 }
 
-// Redraws a region, unless that would pull text from under a selection. What was unfolded stays unfolded.
-function fill(region, ...children) {
-  const selection = getSelection();
-  if (!selection.isCollapsed && region.contains(selection.anchorNode)) return;
-  const folds = () => [...region.querySelectorAll('details[data-key]')];
-  const open = new Set(folds().filter(fold => fold.open).map(fold => fold.dataset.key));
-  const focused = folds().find(fold => fold.firstChild === document.activeElement)?.dataset.key;
-  region.replaceChildren(...present(children));
-  for (const fold of folds()) {
-    fold.open = open.has(fold.dataset.key);
-    if (fold.dataset.key === focused) fold.firstChild.focus({preventScroll: true});
-  }
-}
-
-function fold(key, summary, ...children) {
-  const node = el('details', el('summary', summary), children);
+// A key says which node of the last refresh this one is, among its siblings.
+function keyed(key, node) {
   node.dataset.key = key;
   return node;
 }
+
+const fold = (key, summary, ...children) => keyed(key, el('details', el('summary', summary), children));
 
 const LEVELS = {
   UNKNOWN: ['plain', '?'], INFO: ['plain', 'i'], LOW: ['good', '✓'], FITS: ['good', '✓'],
@@ -44,13 +32,15 @@ const percent = share => share > 0 && share < 0.001 ? 'under 0.1%' : number(100 
 const duration = seconds => seconds < 1 ? number(1000 * seconds) + ' ms' : seconds < 120 ? number(seconds) + ' s' : number(seconds / 60) + ' min';
 const clock = time => new Date(time).toLocaleTimeString('en-GB', {timeZoneName: 'short'});
 const dateAndClock = time => new Date(time).toLocaleDateString('en-CA') + ' ' + clock(time);
-const facts = pairs => el('dl', pairs.filter(([, value]) => present([value]).length).map(([name, value]) => [el('dt', name), el('dd', value)]));
-const stats = pairs => el('div.stats', pairs.filter(([, value]) => present([value]).length).map(([name, value]) => el('div', el('span', name), el('b', value))));
+const facts = pairs => el('dl', pairs.filter(([, value]) => present([value]).length).map(([name, value]) => [keyed(name, el('dt', name)), keyed(name, el('dd', value))]));
+const stats = pairs => el('div.stats', pairs.filter(([, value]) => present([value]).length).map(([name, value]) => keyed(name, el('div', el('span', name), el('b', value)))));
 const key = pairs => el('div.key', pairs.map(([pattern, name]) => el('span', el('i.' + pattern), name)));
 
 function table(headings, rows) {
-  return el('div.scroll', el('table', el('tr', headings.map(heading => el('th', heading))),
-    rows.map(row => el('tr', row.map(cell => el('td', cell))))));
+  const node = el('div.scroll', el('table', el('tbody', el('tr', headings.map(heading => el('th', heading))),
+    rows.map(row => el('tr', row.map(cell => el('td', cell)))))));
+  node.tabIndex = 0;
+  return node;
 }
 
 function bar(parts, scale, limit) {

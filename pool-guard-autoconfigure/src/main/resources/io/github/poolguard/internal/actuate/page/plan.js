@@ -19,13 +19,22 @@ function planView(plan) {
   ];
 }
 
+// The application names each field as its API does, and the reader knows it by its label.
+function mistakes(messages) {
+  return [el('h3', 'Check the form'), Object.entries(messages).map(([name, message]) => {
+    const field = byId('plan').elements[name];
+    field.closest('details')?.setAttribute('open', '');
+    return el('p', el('b', field.labels[0].firstChild.data.trim()), message.slice(name.length));
+  })];
+}
+
 byId('plan').addEventListener('submit', async event => {
   event.preventDefault();
   const show = (...parts) => byId('answer').replaceChildren(...present(parts));
   if (saved) return show(note('A saved copy cannot ask the application.'));
   try {
     const answer = await ask('/plan?' + new URLSearchParams(new FormData(event.target)));
-    show(answer.parameter ? el('p', el('b', 'Check the form: '), answer.message) : planView(answer));
+    show(answer.parameter ? mistakes(answer.messages) : planView(answer));
   } catch (failure) {
     show(el('p', el('b', 'The application did not answer.')));
   }

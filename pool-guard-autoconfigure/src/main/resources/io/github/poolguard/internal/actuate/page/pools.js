@@ -9,7 +9,10 @@ const STATES = {
 function poolCard(name) {
   const card = {head: el('summary'), figures: el('div'), charts: el('div.charts'), lists: el('div')};
   card.node = el('details.card.pool', card.head, card.figures, card.charts, card.lists);
-  card.head.addEventListener('click', () => card.chosen = true);
+  card.head.addEventListener('click', () => {
+    card.chosen = true;
+    setTimeout(refresh);
+  });
   card.node.addEventListener('toggle', () => card.node.open && name in data.report.pools && showPool(name, card));
   return card;
 }
@@ -35,18 +38,15 @@ function showPools(report) {
     if (card.node.open) showPool(name, card);
     return card.node;
   });
-  const list = byId('pools');
-  if (names.length === 0) {
-    list.replaceChildren(note('No pool yet. Declare a HikariDataSource bean, or pass your pool to poolGuard.watch(name, pool).'));
-  } else if (list.children.length !== nodes.length || nodes.some((node, i) => list.children[i] !== node)) {
-    list.replaceChildren(...nodes);
-  }
+  arrange(byId('pools'), names.length > 0 ? nodes
+    : [note('No pool yet. Declare a HikariDataSource bean, or pass your pool to poolGuard.watch(name, pool).')]);
 }
 
 function showPool(name, card) {
   const pool = data.report.pools[name];
   const detail = data.details.find(each => each.name === name);
-  fill(card.figures, poolFigures(pool));
+  fill(card.figures, poolFigures(pool),
+    detail && detail.asOf !== data.report.time && el('p.outdated', el('b', `The charts and lists below are from ${clock(detail.asOf)}.`)));
   card.charts.hidden = !detail || !pool.littlesLaw;
   if (!card.charts.hidden) {
     card.plots ??= poolCharts(card.charts);
@@ -93,9 +93,9 @@ function usage(detail) {
 
 function usageBars(name, entries, label, figures) {
   const SHOWN = 6;
-  const row = each => el('div.row', label(each),
+  const row = each => keyed(each.name ?? `${each.site} ${each.repositoryMethod}`, el('div.row', label(each),
     bar([['solid', each.inDatabase], ['striped', each.inTransaction], ['dotted', each.noTransaction]], entries[0].connections),
-    el('div.muted', figures(each)));
+    el('div.muted', figures(each))));
   return [entries.slice(0, SHOWN).map(row), entries.length > SHOWN && fold(name, `${entries.length - SHOWN} more`, entries.slice(SHOWN).map(row))];
 }
 
