@@ -46,6 +46,7 @@ public final class PoolSizer {
     private @Nullable SizeAdvice advice;
     private @Nullable Circumstances advisedIn;
     private boolean awaitsReplay;
+private boolean distorted;
     private long advisedAt;
     private long borrowsThen;
     private int traceLength;
@@ -84,7 +85,10 @@ public final class PoolSizer {
     /** Gives the same advice when it is asked again in the same report. */
     private @Nullable SizeAdvice advise(PoolToSize c, Trouble trouble, Allowance allowance) {
         PoolSnapshot pool = c.pool();
-        if (advisedIn != null && advisedIn.trouble().distortsHolds() && trouble.equals(Trouble.NONE)) {
+        // A backlog can pass for a pool that is too small in between, so the distortion is remembered until all is well.
+        distorted |= trouble.distortsHolds();
+        if (distorted && trouble.equals(Trouble.NONE)) {
+            distorted = false;
             typicalSince = pool.at();
         }
         Circumstances now = new Circumstances(

@@ -53,12 +53,10 @@ final class Rig implements AutoCloseable {
                     onClockRead.run();
                     return Instant.now().plus(wallShift);
                 },
-                task -> new Thread(task) {
-                    @Override
-                    public void start() {
-                        onThreadStart.run();
-                        super.start();
-                    }
+                task -> {
+                    // Here, since an executor starts its threads without calling start().
+                    onThreadStart.run();
+                    return new Thread(task);
                 }));
         PoolProxies proxies = new PoolProxies(registry, null);
         runner = new Guard(registry, settings);
