@@ -24,6 +24,7 @@
   <modules>
     <module>pool-guard-autoconfigure</module>
     <module>pool-guard-spring-boot-starter</module>
+    <module>pool-guard-test</module>
     <module>demo</module>
     <module>production-example</module>
   </modules>
@@ -45,6 +46,11 @@
       <dependency>
         <groupId>io.github.poolguard</groupId>
         <artifactId>pool-guard-spring-boot-starter</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.github.poolguard</groupId>
+        <artifactId>pool-guard-test</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,6 +12,8 @@
     <maven.compiler.release>25</maven.compiler.release>
     <maven.compiler.parameters>true</maven.compiler.parameters>
     <more.tests>boot4</more.tests>
+    <more.suffix/>
+    <test.sources>${project.basedir}/src/test/java</test.sources>
     <observation.version>2.0.1</observation.version>
   </properties>
 
@@ -111,8 +113,8 @@
             <id>default-testCompile</id>
             <configuration>
               <compileSourceRoots>
-                <root>${project.basedir}/src/test/java</root>
-                <root>${project.basedir}/src/${more.tests}/java</root>
+                <root>${test.sources}</root>
+                <root>${project.basedir}/src/${more.tests}${more.suffix}/java</root>
               </compileSourceRoots>
             </configuration>
           </execution>
@@ -124,6 +126,7 @@
         <configuration>
           <systemPropertyVariables>
             <boot.version>${boot.version}</boot.version>
+            <gate.sources>${test.sources}</gate.sources>
           </systemPropertyVariables>
         </configuration>
       </plugin>
@@ -222,6 +225,47 @@
           <groupId>org.apache.shardingsphere</groupId>
           <artifactId>shardingsphere-jdbc</artifactId>
           <version>5.5.2</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- Adds pool-guard-test, with that module's own guilty and innocent tests and a slice. -->
+    <profile>
+      <id>gate</id>
+      <properties>
+        <test.sources>${project.basedir}/../pool-guard-test/src/test/java</test.sources>
+        <more.suffix>-gate</more.suffix>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>io.github.poolguard</groupId>
+          <artifactId>pool-guard-test</artifactId>
+          <version>0.1.0-SNAPSHOT</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.junit.platform</groupId>
+          <artifactId>junit-platform-launcher</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.eclipse.jetty</groupId>
+          <artifactId>jetty-client</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.apache.httpcomponents.client5</groupId>
+          <artifactId>httpclient5</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.springframework</groupId>
+          <artifactId>spring-webflux</artifactId>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>io.projectreactor.netty</groupId>
+          <artifactId>reactor-netty-http</artifactId>
           <scope>test</scope>
         </dependency>
       </dependencies>

@@ -1,12 +1,7 @@
 package com.example.benchmarks;
 
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
-import java.io.File;
-import java.io.IOException;
-import java.nio.charset.StandardCharsets;
 import java.util.Locale;
-import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.springframework.boot.WebApplicationType;
 
 /** Starts a web application in fresh JVMs, with Pool Guard on the class path and without by turns. */
@@ -29,23 +24,8 @@ public final class Startup {
     }
 
     private static void compare(String url) throws Exception {
-        String guarded = System.getProperty("java.class.path");
-        String bare = Pattern.compile(File.pathSeparator)
-                .splitAsStream(guarded)
-                .filter(entry -> !entry.contains("pool-guard-autoconfigure"))
-                .collect(Collectors.joining(File.pathSeparator));
-        if (bare.equals(guarded)) {
-            throw new IllegalStateException("Pool Guard was not found on the class path");
-        }
-        Comparison millis = Comparison.byTurns(0, PAIRS, () -> start(bare, url), () -> start(guarded, url));
+        Comparison millis = FreshJvms.compare("pool-guard-autoconfigure", PAIRS, Startup.class, url);
         System.out.printf(
                 Locale.ROOT, "start-up: %.0f ms without; with, %s%n", millis.bare(), millis.difference(" ms"));
-    }
-
-    private static double start(String classPath, String url) throws IOException {
-        Process child = new ProcessBuilder(
-                        System.getProperty("java.home") + "/bin/java", "-cp", classPath, Startup.class.getName(), url)
-                .start();
-        return Double.parseDouble(new String(child.getInputStream().readAllBytes(), StandardCharsets.UTF_8).strip());
     }
 }

@@ -117,5 +117,8 @@ public final class FindingIds {
     /** The liveness or readiness probe includes the database's health check. */
     public static final String HEALTH_PROBE_NEEDS_POOL = "health-probe-needs-pool";
 
+    /** A remote call is made with a connection in hand. */
+    public static final String CALL_WHILE_HOLDING = "call-while-holding";
+
     private FindingIds() {}
 }

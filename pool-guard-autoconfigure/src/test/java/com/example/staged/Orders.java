@@ -1,6 +1,7 @@
 package com.example.staged;
 
 import com.example.support.Http;
+import io.micrometer.observation.ObservationRegistry;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,6 +18,7 @@ import org.jooq.DSLContext;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.core.env.Environment;
+import org.springframework.http.client.SimpleClientHttpRequestFactory;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.scheduling.annotation.Async;
 import org.springframework.stereotype.Service;
@@ -24,10 +26,14 @@ import org.springframework.transaction.annotation.Transactional;
 import org.springframework.transaction.support.TransactionSynchronization;
 import org.springframework.transaction.support.TransactionSynchronizationManager;
 import org.springframework.transaction.support.TransactionTemplate;
+import org.springframework.web.client.RestClient;
 
 /** Ordinary Spring code, with one mistake or one harmless habit in each method. */
 @Service
 public class Orders {
+
+    @Autowired
+    private ObservationRegistry observations;
 
     public interface ReportMapper {
         @Select("select count(*) from pg_sleep(0.5)")
@@ -118,6 +124,19 @@ public class Orders {
     public void pay() throws Exception {
         items.findById(1L);
         new Http(environment.getRequiredProperty("local.server.port", Integer.class)).get("/partner");
+    }
+
+    @Transactional
+    public void ping() {
+        items.findById(1L);
+        RestClient client = RestClient.builder()
+                .requestFactory(new SimpleClientHttpRequestFactory())
+                .observationRegistry(observations)
+                .build();
+        client.get()
+                .uri("http://127.0.0.1:" + environment.getProperty("local.server.port") + "/ping")
+                .retrieve()
+                .toBodilessEntity();
     }
 
     @Async

@@ -44,6 +44,9 @@ public class Store {
         orders.getObject().browse();
     }
 
+    @GetMapping("/ping")
+    void ping() {}
+
     @GetMapping("/partner")
     void partner() throws InterruptedException {
         Thread.sleep(500);

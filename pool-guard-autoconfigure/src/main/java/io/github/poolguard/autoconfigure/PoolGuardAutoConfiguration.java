@@ -14,7 +14,9 @@ import io.github.poolguard.internal.report.Settings;
 import io.github.poolguard.internal.spring.PoolPostProcessor;
 import io.github.poolguard.internal.spring.PoolProxies;
 import io.github.poolguard.internal.support.Jvm;
+import io.github.poolguard.internal.tracking.HoldListener;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.util.stream.Stream;
 import org.springframework.beans.factory.config.BeanDefinition;
 import org.springframework.beans.factory.support.BeanDefinitionRegistry;
 import org.springframework.boot.actuate.autoconfigure.endpoint.condition.ConditionalOnAvailableEndpoint;
@@ -57,11 +59,14 @@ public final class PoolGuardAutoConfiguration {
 
     @Bean
     @Role(BeanDefinition.ROLE_INFRASTRUCTURE)
-    static PoolProxies poolGuardProxies(PoolRegistry registry, Environment environment) {
+    static PoolProxies poolGuardProxies(PoolRegistry registry, ConfigurableApplicationContext context) {
+        Environment environment = context.getEnvironment();
         boolean tag = TypedProperties.flag(environment, "poolguard.tag-connections", false);
         return new PoolProxies(
                 registry,
-                tag ? new ConnectionTag(environment.getProperty("spring.application.name", "application")) : null);
+                tag ? new ConnectionTag(environment.getProperty("spring.application.name", "application")) : null,
+                Stream.ofNullable((HoldListener) context.getBeanFactory().getSingleton(PoolProxies.LISTENER))
+                        .toArray(HoldListener[]::new));
     }
 
     @Bean

@@ -32,7 +32,22 @@ public record PoolGuardProperties(
         @DefaultValue List<String> ignore,
         @DefaultValue BudgetProperties budget,
         @DefaultValue PgBouncer pgbouncer,
-        @DefaultValue ShardProperties shards) {
+        @DefaultValue ShardProperties shards,
+        @DefaultValue TestProperties test) {
+
+    /**
+     * For the module pool-guard-test.
+     *
+     * @param mode Whether a test that would empty a pool fails, is listed at the end of the run, or is left alone.
+     */
+    public record TestProperties(@DefaultValue("fail") TestMode mode) {}
+
+    /** What is done about a test that would empty a pool. */
+    public enum TestMode {
+        FAIL,
+        WARN,
+        OFF
+    }
 
     /** What an exceeded budget does at start-up. */
     public enum OnExceeded {

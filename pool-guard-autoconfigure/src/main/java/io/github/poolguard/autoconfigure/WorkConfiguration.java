@@ -1,7 +1,9 @@
 package io.github.poolguard.autoconfigure;
 
+import io.github.poolguard.internal.pool.PoolRegistry;
 import io.github.poolguard.internal.work.AsyncMethods;
 import io.github.poolguard.internal.work.MvcRoutes;
+import io.github.poolguard.internal.work.RemoteCallObservations;
 import io.github.poolguard.internal.work.RequestFilter;
 import io.github.poolguard.internal.work.ScheduledMethods;
 import io.github.poolguard.internal.work.StartUp;
@@ -42,6 +44,11 @@ class WorkConfiguration {
     @Bean
     ScheduledMethods poolGuardScheduledMethods() {
         return new ScheduledMethods();
+    }
+
+    @Bean
+    RemoteCallObservations poolGuardRemoteCalls(PoolRegistry registry) {
+        return new RemoteCallObservations(registry.remoteCalls()::note);
     }
 
     @Configuration(proxyBeanMethods = false)

@@ -41,13 +41,13 @@ public final class FindingBuilder {
     private @Nullable Double connections;
     private @Nullable String largerPool;
 
-    FindingBuilder(FindingKind kind, Severity severity) {
+    public FindingBuilder(FindingKind kind, Severity severity) {
         this.kind = kind;
         this.severity = severity;
         this.largerPool = kind.largerPool;
     }
 
-    FindingBuilder pool(@Nullable String name, @Nullable String propertyPrefix) {
+    public FindingBuilder pool(@Nullable String name, @Nullable String propertyPrefix) {
         pool = name;
         prefix = propertyPrefix;
         return this;
@@ -60,9 +60,6 @@ public final class FindingBuilder {
 
     /** Names the code and its unit of work, with the trace of a present holder that is at both, or whose site is not known. */
     public FindingBuilder culprit(Site site, Place line, @Nullable String unit, PoolSnapshot snapshot) {
-        place = line;
-        culprit = line.culprit() == null ? site.culprit() : line.culprit();
-        work = unit;
         traceId = Stream.of(site, Site.UNKNOWN)
                 .flatMap(at -> snapshot.holders().stream()
                         .filter(hold -> hold.site().equals(at) && hold.work().equals(unit)))
@@ -70,6 +67,13 @@ public final class FindingBuilder {
                 .filter(Objects::nonNull)
                 .findFirst()
                 .orElse(null);
+        return culprit(site, line, unit);
+    }
+
+    public FindingBuilder culprit(Site site, Place line, @Nullable String unit) {
+        place = line;
+        culprit = line.culprit() == null ? site.culprit() : line.culprit();
+        work = unit;
         return evidence("repositoryMethod", site.repositoryMethod());
     }
 

@@ -40,6 +40,7 @@ public enum FindingKind {
             "is filled as well, and passes the flood on to the server",
             Trouble.Remedy.KEEP_SIZE),
     POOL_TOO_SMALL(FindingIds.POOL_TOO_SMALL, Question.DEMAND, "helps", Trouble.Remedy.LARGER_POOL),
+    CALL_WHILE_HOLDING(FindingIds.CALL_WHILE_HOLDING),
     UNWATCHED_POOLS(FindingIds.UNWATCHED_POOLS),
     CAUSE_UNDECIDED(FindingIds.CAUSE_UNDECIDED),
     EXHAUSTION_FORECAST(FindingIds.EXHAUSTION_FORECAST),

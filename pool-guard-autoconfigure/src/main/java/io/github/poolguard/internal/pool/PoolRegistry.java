@@ -4,6 +4,7 @@ import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.internal.database.Address;
 import io.github.poolguard.internal.support.Jvm;
 import io.github.poolguard.internal.tracking.PoolTracker;
+import io.github.poolguard.internal.tracking.RemoteCalls;
 import java.util.Collections;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -34,6 +35,7 @@ public final class PoolRegistry {
 
     private final EarlyFailures earlyFailures = new EarlyFailures(this);
     private final Jvm jvm;
+    private final RemoteCalls remoteCalls;
     private final Map<String, WatchedPool> byName = new LinkedHashMap<>();
     private final IdentityHashMap<HikariDataSource, WatchedPool> byPool = new IdentityHashMap<>();
     private final Map<String, Runnable> searches = new ConcurrentHashMap<>();
@@ -43,6 +45,11 @@ public final class PoolRegistry {
 
     public PoolRegistry(Jvm jvm) {
         this.jvm = jvm;
+        this.remoteCalls = new RemoteCalls(jvm.clock());
+    }
+
+    public RemoteCalls remoteCalls() {
+        return remoteCalls;
     }
 
     /** Those that have had a pool. */

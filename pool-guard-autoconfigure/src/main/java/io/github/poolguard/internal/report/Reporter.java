@@ -148,7 +148,7 @@ final class Reporter {
 
     /** Samples every pool, and returns whether a report is needed at once. */
     boolean tick() {
-        inspector.renew();
+        inspector.renew(registry.remoteCalls());
         boolean troubleBegan = false;
         // The first pool gets the first of the few looks at threads, so the pools take turns.
         firstInTurn = (firstInTurn + 1) % Math.max(1, pools.size());

@@ -147,11 +147,20 @@ final class Sampler {
             long pause = ThreadLocalRandom.current().nextLong(TICK * 8 / 10, TICK * 12 / 10);
             long due = jvm.now() + pause;
             LockSupport.parkNanos(pause);
+            queueForCpu();
             reporter.woke(jvm.now() - due);
             if (running) {
                 round(hurried.getAndSet(false) || jvm.now() - triedAt >= REPORT - TICK / 2);
             }
         }
+    }
+
+    /** A scheduler lets a thread that has slept go first, so only by giving way does it wait as long as the application's do. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    private static void queueForCpu() {
+        // The first may only use up the credit that sleeping earned.
+        Thread.yield();
+        Thread.yield();
     }
 
     private void round(boolean due) {

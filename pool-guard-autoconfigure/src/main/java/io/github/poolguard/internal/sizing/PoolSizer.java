@@ -46,7 +46,7 @@ public final class PoolSizer {
     private @Nullable SizeAdvice advice;
     private @Nullable Circumstances advisedIn;
     private boolean awaitsReplay;
-private boolean distorted;
+    private boolean distorted;
     private long advisedAt;
     private long borrowsThen;
     private int traceLength;
@@ -85,7 +85,8 @@ private boolean distorted;
     /** Gives the same advice when it is asked again in the same report. */
     private @Nullable SizeAdvice advise(PoolToSize c, Trouble trouble, Allowance allowance) {
         PoolSnapshot pool = c.pool();
-        // A backlog can pass for a pool that is too small in between, so the distortion is remembered until all is well.
+        // A backlog can pass for a pool that is too small in between, so the distortion is remembered until all is
+        // well.
         distorted |= trouble.distortsHolds();
         if (distorted && trouble.equals(Trouble.NONE)) {
             distorted = false;

@@ -13,7 +13,9 @@ public record JvmLoad(double lateSeconds, double collectingShare, double classes
     /** A busy machine wakes a thread within a few milliseconds. */
     private static final double LATE = 0.015;
 
-    /** Collectors aim for a tenth at most. */
+    /** Collectors aim for this at most. */
+    private static final double USUAL_COLLECTING = 0.1;
+
     private static final double COLLECTING = 0.25;
 
     /** A warm application loads next to none. */
@@ -24,7 +26,8 @@ public record JvmLoad(double lateSeconds, double collectingShare, double classes
     }
 
     public boolean collecting() {
-        return collectingShare >= COLLECTING;
+        // Pauses make threads late too, and are then the nearer cause.
+        return collectingShare >= (shortOfCpu() ? USUAL_COLLECTING : COLLECTING);
     }
 
     public boolean warmingUp() {

@@ -38,6 +38,7 @@ public record PoolSnapshot(
         List<Waiters> waiters,
         int nestedWaiters,
         @Nullable Nesting nesting,
+        List<CallSighting> calls,
         List<SessionUse> sessionUses,
         int peakInUse,
         double observedSeconds) {

@@ -5,6 +5,7 @@ import io.github.poolguard.internal.database.ConnectionTag;
 import io.github.poolguard.internal.pool.PoolRegistry;
 import io.github.poolguard.internal.pool.WatchedPool;
 import io.github.poolguard.internal.support.SafeText;
+import io.github.poolguard.internal.tracking.HoldListener;
 import io.github.poolguard.internal.tracking.PoolTracker;
 import io.github.poolguard.internal.work.Work;
 import java.util.function.Supplier;
@@ -30,6 +31,9 @@ import org.springframework.util.ClassUtils;
  */
 public final class PoolProxies {
 
+    /** The name of a singleton that is to hear of every borrow. It goes by name, as a search by type would start other beans early. */
+    public static final String LISTENER = "poolGuardHoldListener";
+
     private static final Log LOG = LogFactory.getLog(PoolProxies.class);
 
     private static final boolean SHARDING_SPHERE = ClassUtils.isPresent(
@@ -41,10 +45,12 @@ public final class PoolProxies {
             "it is no bean; declare it as one, or use the pool that poolGuard.watch(name, pool) returns";
 
     private final PoolRegistry registry;
+    private final HoldListener[] listeners;
 
     private final @Nullable ConnectionTag tag;
 
-    public PoolProxies(PoolRegistry registry, @Nullable ConnectionTag tag) {
+    public PoolProxies(PoolRegistry registry, @Nullable ConnectionTag tag, HoldListener... listeners) {
+        this.listeners = listeners.clone();
         this.tag = tag;
         this.registry = registry;
     }
@@ -75,7 +81,7 @@ public final class PoolProxies {
 
     private WatchedPool wrap(HikariDataSource given, HikariDataSource pool, @Nullable String propertyPrefix) {
         PoolTracker tracker =
-                new PoolTracker(pool, Work::current, registry.jvm().clock());
+                new PoolTracker(pool, Work::current, registry.jvm().clock(), listeners);
         if (AopUtils.isAopProxy(given)) {
             // Spring Cloud looks through one proxy only. Behind two, it would close the pool on a refresh.
             if (given instanceof Advised advised && !advised.isFrozen() && !AopUtils.isAopProxy(pool)) {

@@ -37,6 +37,8 @@ public record Activity(Kind kind, Place place, boolean afterCommit) {
                 "io.grpc.stub.Client",
                 "org.springframework.http.client.",
                 "org.springframework.web.client.",
+                "org.springframework.web.reactive.function.client.",
+                "reactor.netty.http.client.",
                 "org.eclipse.jetty.client."),
         MESSAGING(
                 "sending or awaiting a message",

@@ -5,6 +5,7 @@ import io.github.poolguard.internal.stack.Activity;
 import io.github.poolguard.internal.stack.Borrow;
 import io.github.poolguard.internal.stack.CodePath;
 import io.github.poolguard.internal.stack.Place;
+import io.github.poolguard.internal.stack.RemoteCall;
 import io.github.poolguard.internal.stack.Site;
 import org.jspecify.annotations.Nullable;
 
@@ -64,6 +65,10 @@ final class FollowedHold {
 
     @Nullable
     Place statementPlace;
+
+    /** One that it was seen to make, and that has yet to be recorded. */
+    @Nullable
+    RemoteCall remoteCall;
 
     /** Whether a waiter was in Hikari's check of an idle connection. */
     boolean checking;

@@ -1,5 +1,6 @@
 package io.github.poolguard.internal.tracking;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.internal.jdbc.CallRecorder;
 import io.github.poolguard.internal.work.Work;
 import java.lang.invoke.MethodHandles;
@@ -169,6 +170,38 @@ public final class Hold implements CallRecorder {
         }
     }
 
+    /** The pool itself, and not its proxy. */
+    public HikariDataSource pool() {
+        return tracker.pool;
+    }
+
+    public Thread thread() {
+        return thread;
+    }
+
+    public @Nullable Work work() {
+        return work;
+    }
+
+    /** Exact on its own thread only. */
+    public boolean inTransaction() {
+        return inTransaction;
+    }
+
+    /** Whether it has taken a session's lock or subscribed, and so is there to be kept. */
+    public boolean keepsSessionState() {
+        return HoldClassifier.keepsSessionState(firstSql) || HoldClassifier.keepsSessionState(sql);
+    }
+
+    /** Takes the connection from its holder, and has the pool replace it. */
+    public void evict() {
+        Connection pooled = connection;
+        if (pooled != null) {
+            tracker.pool.evictConnection(pooled);
+            end();
+        }
+    }
+
     boolean is(Work.Kind kind) {
         return work != null && work.kind() == kind;
     }
@@ -182,12 +215,12 @@ public final class Hold implements CallRecorder {
         return endedAt;
     }
 
-    boolean inDriver() {
+    public boolean inDriver() {
         return running(driverWatch) || fetching;
     }
 
     /** Changes with each timed call into the driver, and with each return from one. */
-    long driverMark() {
+    public long driverMark() {
         return driverWatch;
     }
 

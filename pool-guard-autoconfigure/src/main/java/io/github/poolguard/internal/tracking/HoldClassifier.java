@@ -101,7 +101,7 @@ final class HoldClassifier {
             if (now - each.hold.acquiredAt() >= UNUSED) {
                 old.add(each);
                 perSite.merge(each.site(), 1, Integer::sum);
-                each.status.sessionState |= keepsSessionState(each.hold.firstSql) || keepsSessionState(each.hold.sql);
+                each.status.sessionState |= each.hold.keepsSessionState();
                 leftByLoops += each.seenGoingRoundAt != 0 ? 1 : 0;
             }
         }
@@ -201,7 +201,7 @@ final class HoldClassifier {
         return few && tended && followed.seenGoingRoundAt == 0 && age >= KEPT && !isInTheMiddleOfWork(followed);
     }
 
-    private static boolean keepsSessionState(@Nullable String sql) {
+    static boolean keepsSessionState(@Nullable String sql) {
         return sql != null
                 && SESSION_STATE
                         .matcher(sql)

@@ -41,7 +41,7 @@ public final class JvmGauge {
                     .sum();
             counters.addLast(new Counters(
                     now, collecting, ManagementFactory.getClassLoadingMXBean().getTotalLoadedClassCount()));
-            while (now - counters.getFirst().at > 2 * SPAN) {
+            while (now - counters.getFirst().at > SPAN + SHORTEST) {
                 counters.removeFirst();
             }
         }

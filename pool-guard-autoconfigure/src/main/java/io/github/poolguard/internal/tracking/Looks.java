@@ -2,7 +2,7 @@ package io.github.poolguard.internal.tracking;
 
 import io.github.poolguard.internal.support.Nanos;
 
-/** Rations looks at threads. Each stops the JVM at a safepoint, so all pools share a few. For the sampler's thread only. */
+/** Rations looks at threads. Each pauses its thread, and the sampler until that thread has a CPU, so all pools share a few. For the sampler's thread only. */
 final class Looks {
 
     /** A few a tick still reach every holder of a pool within seconds. */
@@ -43,7 +43,7 @@ final class Looks {
         return stack;
     }
 
-    /** A slow look stops others meanwhile, so a rest follows it. Returns how long a look takes while they are slow, else 0. */
+    /** A slow look holds up sampling, so a rest follows it. Returns how long a look takes while they are slow, else 0. */
     long restIfSlow(long now) {
         if (looked && nanos >= SLOW) {
             restUntil = now + Math.min(LONGEST_REST, REST_PER_LOOK * nanos);

@@ -2,6 +2,7 @@ package io.github.poolguard.internal.tracking;
 
 import io.github.poolguard.internal.database.SessionIds;
 import io.github.poolguard.internal.snapshot.Awaited;
+import io.github.poolguard.internal.snapshot.CallSighting;
 import io.github.poolguard.internal.snapshot.HoldState;
 import io.github.poolguard.internal.snapshot.LoadLevel;
 import io.github.poolguard.internal.snapshot.Nesting;
@@ -42,6 +43,7 @@ final class OpenHolds {
     private final TraceRing trace = new TraceRing();
     private final NestingFinder nesting;
     private final WaitChains chains;
+    private final CallSightings calls = new CallSightings();
     private final HoldClassifier classifier = new HoldClassifier();
     private final Deque<SessionUse> endedUses = new ArrayDeque<>();
 
@@ -147,6 +149,12 @@ final class OpenHolds {
         long end = hold.endedAt();
         usage.record(followed, end == 0 ? now : end);
         trace.update(followed.traceNumber, hold, now);
+        if (!followed.waiting()) {
+            inspector.findCall(followed, end == 0 ? now : end);
+        }
+        if (followed.remoteCall != null) {
+            calls.record(followed, inspector.workOf(hold), now);
+        }
         if (followed.isPermanent()) {
             trace.dropHold(followed.traceNumber);
         }
@@ -263,6 +271,10 @@ final class OpenHolds {
     @Nullable
     Nesting nesting(long now) {
         return nesting.nesting(now);
+    }
+
+    List<CallSighting> calls(long now) {
+        return calls.recent(now);
     }
 
     List<SessionUse> sessionUses(long now) {

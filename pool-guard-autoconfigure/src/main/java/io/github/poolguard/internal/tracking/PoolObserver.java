@@ -230,6 +230,7 @@ public final class PoolObserver {
                 holds == null ? List.of() : holds.waiters(),
                 holds == null ? 0 : holds.nestedWaiters(),
                 holds == null ? null : holds.nesting(tickedAt),
+                holds == null ? List.of() : holds.calls(tickedAt),
                 holds == null ? List.of() : holds.sessionUses(tickedAt),
                 peakInUse,
                 observedSeconds);

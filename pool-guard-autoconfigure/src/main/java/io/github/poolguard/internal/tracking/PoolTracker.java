@@ -25,7 +25,7 @@ public final class PoolTracker {
     final Arrivals arrivals = new Arrivals();
     final StackBudget stacks = new StackBudget();
 
-    private final HikariDataSource pool;
+    final HikariDataSource pool;
     private final Supplier<@Nullable Work> currentWork;
     private final HoldListener[] listeners;
     private final LongSupplier clock;

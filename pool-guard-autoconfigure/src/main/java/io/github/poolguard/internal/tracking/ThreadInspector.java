@@ -6,6 +6,7 @@ import io.github.poolguard.internal.stack.CodePath;
 import io.github.poolguard.internal.stack.CodeReader;
 import io.github.poolguard.internal.stack.Frame;
 import io.github.poolguard.internal.stack.Place;
+import io.github.poolguard.internal.stack.RemoteCall;
 import io.github.poolguard.internal.stack.Site;
 import io.github.poolguard.internal.stack.TaskStarts;
 import io.github.poolguard.internal.support.Nanos;
@@ -45,6 +46,7 @@ public final class ThreadInspector {
     private final ThreadWork threads = new ThreadWork();
     private final Map<Map.Entry<CodePath, Integer>, Borrow> borrows = new HashMap<>();
     private final Looks looks = new Looks();
+    private List<RemoteCalls.Call> calls = List.of();
 
     public ThreadInspector(CodeReader reader) {
         this.reader = reader;
@@ -55,8 +57,9 @@ public final class ThreadInspector {
         return jvm;
     }
 
-    /** Grants the looks for one round over all pools. */
-    public void renew() {
+    /** Grants the looks for one round over all pools, and takes in the calls that were noted since the last. */
+    public void renew(RemoteCalls noted) {
+        calls = noted.take();
         looks.renew();
     }
 
@@ -101,6 +104,24 @@ public final class ThreadInspector {
             threads.sawListener(hold.thread, entry.type(), entry.method());
         }
         return path;
+    }
+
+    /** Finds a noted call that was made during this hold, which need not have lasted until a look. */
+    void findCall(FollowedHold followed, long until) {
+        Hold hold = followed.hold;
+        for (RemoteCalls.Call call : calls) {
+            CodePath borrow = call.thread().equals(hold.thread) && call.at() >= hold.acquiredAt() && call.at() <= until
+                    ? pathOf(followed)
+                    : null;
+            if (borrow != null) {
+                StackTraceElement[] stack = call.stack().getStackTrace();
+                CodePath present = read(stack, hold);
+                Activity activity = reader.activity(stack, borrow.placeIn(present), false);
+                if (activity.kind().isRemote()) {
+                    followed.remoteCall = new RemoteCall(followed.borrow, activity, present.underTransaction() >= 0);
+                }
+            }
+        }
     }
 
     /** A waiter's present stack is the stack of its borrow. */
@@ -222,7 +243,9 @@ public final class ThreadInspector {
             return;
         }
         followed.activity = activity;
-
+        if (!inDriver && activity.kind().isRemote()) {
+            followed.remoteCall = new RemoteCall(followed.borrow, activity, hold.inTransaction);
+        }
         if (!hold.is(Work.Kind.REQUEST)) {
             CodePath.Progress progress =
                     borrow == null || borrow.frames().isEmpty() ? null : borrow.progressOf(present);

@@ -184,6 +184,7 @@ public final class Given {
                 0,
                 null,
                 List.of(),
+                List.of(),
                 peakInUse,
                 observedSeconds);
     }

@@ -1,13 +1,14 @@
 package io.github.poolguard.internal.sizing;
 
-import java.util.List;
-import java.util.ArrayList;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import io.github.poolguard.internal.diagnosis.FindingKind;
 import io.github.poolguard.internal.diagnosis.Given;
 import io.github.poolguard.internal.snapshot.Recording;
-import org.junit.jupiter.api.Test;
 import java.time.Duration;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class PoolSizerTest {
 
@@ -22,7 +23,8 @@ class PoolSizerTest {
                 Duration.ofSeconds(60),
                 new SizeAdvisor(0.05, 0.65));
         Given given = new Given().now("A", 100, 25, 0);
-        for (Trouble trouble : List.of(FindingKind.LOCK_CONTENTION.trouble(), FindingKind.POOL_TOO_SMALL.trouble(), Trouble.NONE)) {
+        for (Trouble trouble :
+                List.of(FindingKind.LOCK_CONTENTION.trouble(), FindingKind.POOL_TOO_SMALL.trouble(), Trouble.NONE)) {
             sizer.of(given.toSize(), new PoolSizer.Allowance()).advise(trouble);
         }
         assertThat(replayedSince).containsExactly(0L, 0L, given.at);

@@ -22,6 +22,7 @@ final class Bench implements AutoCloseable {
     final PoolTracker tracker;
     final PoolObserver observer;
     volatile Work owner;
+    final RemoteCalls calls = new RemoteCalls(clock::get);
 
     private final ThreadInspector inspector = new ThreadInspector(
             new CodeReader(List.of("com.example"), getClass().getClassLoader()));
@@ -37,7 +38,7 @@ final class Bench implements AutoCloseable {
     }
 
     void tick() {
-        inspector.renew();
+        inspector.renew(calls);
         observer.tick(clock.get());
     }
 

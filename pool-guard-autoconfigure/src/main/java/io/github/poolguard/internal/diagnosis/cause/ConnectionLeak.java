@@ -6,6 +6,7 @@ import io.github.poolguard.internal.diagnosis.LeakForecast;
 import io.github.poolguard.internal.diagnosis.PoolFacts;
 import io.github.poolguard.internal.snapshot.HoldState;
 import io.github.poolguard.internal.snapshot.OpenHold;
+import io.github.poolguard.internal.stack.Borrow;
 import io.github.poolguard.internal.stack.Manner;
 import io.github.poolguard.internal.stack.Site;
 import io.github.poolguard.internal.support.Ranking;
@@ -67,18 +68,19 @@ final class ConnectionLeak {
                                 + (untilEmpty == null || untilEmpty == 0
                                         ? ""
                                         : ", which empties the pool in about " + Words.duration(untilEmpty))
-                                + (isScroll(example)
-                                        ? "; a scroll or stream needs a transaction around it."
-                                        : "; close it on every path."),
-                        advice(example) + " Only a restart brings leaked connections back."));
+                                + remedy(example.borrow()),
+                        advice(example.borrow()) + " Only a restart brings leaked connections back."));
     }
 
-    private static boolean isScroll(OpenHold leak) {
-        return leak.borrow().manner().way() == Manner.Way.SCROLL;
+    /** The end of a summary. */
+    static String remedy(Borrow leak) {
+        return leak.manner().way() == Manner.Way.SCROLL
+                ? "; a scroll or stream needs a transaction around it."
+                : "; close it on every path.";
     }
 
-    private static String advice(OpenHold leak) {
-        return switch (leak.borrow().manner().way()) {
+    static String advice(Borrow leak) {
+        return switch (leak.manner().way()) {
             case SCROLL ->
                 "Outside a transaction Hibernate keeps the connection even when the scroll or stream is closed. Read it inside a @Transactional method.";
             case MANUAL_TRANSACTION, NEW_TRANSACTION ->

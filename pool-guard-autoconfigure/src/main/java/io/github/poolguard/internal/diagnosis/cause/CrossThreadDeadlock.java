@@ -16,6 +16,9 @@ import java.util.stream.Collectors;
 /** Holders wait for other threads, and those wait for the pool. */
 final class CrossThreadDeadlock {
 
+    static final String TASK_ADVICE =
+            "Wait for the task before the transaction begins or after it has ended, or do its work on the same thread, where it shares the connection.";
+
     private CrossThreadDeadlock() {}
 
     /** A lock's owner that holds a connection itself is nesting. */
@@ -58,7 +61,7 @@ final class CrossThreadDeadlock {
                                                 + " on another thread, which waits for a connection; do not wait for it with one in hand."),
                         lock
                                 ? "Take the lock and the connection in the same order everywhere: the lock first, outside the transaction."
-                                : "Wait for the task before the transaction begins or after it has ended, or do its work on the same thread, where it shares the connection."
+                                : TASK_ADVICE
                                         + (c.application().openInView()
                                                         && holder.site().requestEntityManager()
                                                 ? " With open-in-view a request keeps its connection after the transaction, so turn that off too."

@@ -82,6 +82,17 @@ public final class Diagnostician {
     private long provenAt;
 
     public Verdict diagnose(PoolFacts c, Faults faults) {
+        Verdict verdict = judge(c, faults);
+        List<Finding> habits = faults.attempt(
+                "review its remote calls", () -> CallWhileHolding.find(c, verdict.findings()), List.of());
+        return new Verdict(
+                Stream.concat(verdict.findings().stream(), habits.stream()).toList(),
+                verdict.cause(),
+                verdict.size(),
+                verdict.recovering());
+    }
+
+    private Verdict judge(PoolFacts c, Faults faults) {
         proven = c.isQueueing() ? proven : Verdict.NONE;
         Finding earlier = proven.cause();
         List<Finding> findings = askRules(c, earlier, faults);

@@ -14,6 +14,7 @@ import io.github.poolguard.internal.stack.Borrow;
 import io.github.poolguard.internal.stack.Manner;
 import io.github.poolguard.internal.stack.Site;
 import io.github.poolguard.internal.support.Ranking;
+import io.github.poolguard.internal.support.Words;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -52,32 +53,59 @@ final class NestedAcquisition {
         Borrow inner = nesting.inner();
         Borrow culprit = inner.site().culprit() == null ? outer : inner;
         int held = nesting.depth() - 1;
-        int deadlockAt = (int) Math.ceil((double) c.pool().capacity() / held);
+        int deadlockAt = deadlockAt(c.pool().capacity(), nesting);
         Integer workers = c.application().workers();
         Long safeSize = workers == null || workers == Application.UNBOUNDED ? null : (long) workers * held + 1;
-        String nests = inner.describe(nesting.work()) + " borrows a second connection while "
-                + outer.site().place(nesting.work()) + " holds one";
+        Double perSecond = c.pool()
+                .sites()
+                .usageOf(outer.site())
+                .filter(usage -> usage.borrows() >= 1 && usage.held() > 0)
+                .map(usage -> deadlockAt * usage.borrows() / usage.held())
+                .orElse(null);
         FindingBuilder finding = c.finding(FindingKind.NESTED_ACQUISITION, cause ? c.severityByLoad() : Severity.INFO)
                 .accountsFor(connections)
                 .culprit(culprit.site(), culprit.place(), nesting.work(), c.pool())
-                .evidence("outerBorrow", outer.site().culprit())
-                .evidence("innerBorrow", inner.site().culprit())
-                .evidence("library", inner.manner().library())
-                .evidence("depth", nesting.depth())
                 .evidence("waitersThatHoldAConnection", c.pool().nestedWaiters())
-                .evidence("deadlockAtConcurrency", deadlockAt)
+                .evidence("fillsPoolAtPerSecond", perSecond)
                 .evidence("requestThreads", safeSize == null ? null : workers)
                 .evidence("deadlockFreeSize", safeSize);
         String problem = cause
-                ? c.partOfPool(connections) + " are idle because " + nests
-                : "In pool '" + c.name() + "', " + nests + ", which would deadlock with " + deadlockAt
-                        + " such callers at once";
-        if (!inner.manner().afterCommit() && isKeptByOpenInView(c, outer.site())) {
-            return Optional.of(OpenInViewOn.turnOff(
-                    finding, problem + "; the first is only kept by open-in-view, so turn that off."));
+                ? c.partOfPool(connections) + " are idle because " + nests(nesting)
+                : danger(c.name(), nesting, deadlockAt)
+                        + (perSecond == null
+                                ? ""
+                                : ", as at about " + Words.number(perSecond) + " a second or in a burst");
+        return Optional.of(describe(finding, nesting, deadlockAt, problem, isKeptByOpenInView(c, outer.site())));
+    }
+
+    static int deadlockAt(int size, Nesting nesting) {
+        return Math.ceilDiv(size, nesting.depth() - 1);
+    }
+
+    private static String nests(Nesting nesting) {
+        return nesting.inner().describe(nesting.work()) + " borrows a second connection while "
+                + nesting.outer().site().place(nesting.work()) + " holds one";
+    }
+
+    static String danger(String pool, Nesting nesting, int deadlockAt) {
+        return "In pool '" + pool + "', " + nests(nesting) + ", which would deadlock with " + deadlockAt
+                + " such callers at once";
+    }
+
+    static Finding describe(
+            FindingBuilder finding, Nesting nesting, int deadlockAt, String problem, boolean keptByOpenInView) {
+        Manner inner = nesting.inner().manner();
+        finding.evidence("outerBorrow", nesting.outer().site().culprit())
+                .evidence("innerBorrow", nesting.inner().site().culprit())
+                .evidence("library", inner.library())
+                .evidence("depth", nesting.depth())
+                .evidence("deadlockAtConcurrency", deadlockAt);
+        if (!inner.afterCommit() && keptByOpenInView) {
+            return OpenInViewOn.turnOff(
+                    finding, problem + "; the first is only kept by open-in-view, so turn that off.");
         }
-        Remedy remedy = remedy(inner.manner());
-        return Optional.of(finding.say(problem + "; " + remedy.brief() + ".", remedy.advice()));
+        Remedy remedy = remedy(inner);
+        return finding.say(problem + "; " + remedy.brief() + ".", remedy.advice());
     }
 
     /** The pair that most holders are in now, or else the last that was seen. */

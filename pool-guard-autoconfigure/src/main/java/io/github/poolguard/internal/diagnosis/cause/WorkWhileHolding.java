@@ -96,7 +96,7 @@ final class WorkWhileHolding {
                         advice(activity, example.inTransaction()));
     }
 
-    private static String advice(@Nullable Activity activity, boolean inTransaction) {
+    static String advice(@Nullable Activity activity, boolean inTransaction) {
         if (activity != null && activity.afterCommit()) {
             return "Spring returns the connection only after the after-commit callbacks have run. Make the listener @Async, or run it after the transactional method has returned.";
         }
