@@ -81,7 +81,7 @@ final class Task {
     void leave() {
         ended = true;
         CURRENT.set(earlier);
-        if (test != null && !hadTransaction) {
+        if (test != null && test.gate != null && !hadTransaction) {
             Transactions.forgetAbandoned();
         }
         if (test != null && awaited) {

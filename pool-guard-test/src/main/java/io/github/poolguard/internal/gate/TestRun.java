@@ -71,11 +71,11 @@ final class TestRun {
                 .toArray(StackTraceElement[]::new);
     }
 
-    /** The calls above the test's own code, which is not the application. Its anonymous classes are its own; named ones may be beans. */
+    /** The calls above the test's own code, which is not the application. Its anonymous classes and Kotlin's lambdas are its own; named ones may be beans. */
     StackTraceElement[] aboveTest(StackTraceElement[] stack) {
         return Arrays.stream(aboveFramework(stack))
                 .takeWhile(frame -> !frame.getClassName().startsWith("org.springframework.test.context.")
-                        && !ownClasses.contains(frame.getClassName().replaceFirst("(\\$\\d+)+$", "")))
+                        && !ownClasses.contains(frame.getClassName().replaceFirst("(\\$[a-z\\d][^$]*)+$", "")))
                 .toArray(StackTraceElement[]::new);
     }
 
