@@ -62,6 +62,23 @@ class LivePageTest {
         browser.run("getSelection().selectAllChildren(document.querySelector('" + selector + "'))");
     }
 
+    /** Draws five minutes with two incidents close together, and reads what is written on the first chart. */
+    private void assertChartsOfFiveMinutesAreReadable() {
+        await().until(() -> !browser.text(".u-legend").isEmpty());
+        Object written = browser.driver.executeAsyncScript("""
+                const done = arguments[0], texts = [], canvas = document.querySelector('canvas').getContext('2d');
+                const at = second => new Date(1e12 + 1000 * second).toISOString();
+                canvas.fillText = text => texts.push(text);
+                cards.get('dataSource').plots.show(
+                  Array.from({length: 300}, (any, i) => ({epochMillis: 1e12 + 1000 * i, busy: 1, demand: 1, size: 10, waiting: 0})),
+                  [{started: at(212), ended: at(214)}, {started: at(200), ended: at(202)}]);
+                queueMicrotask(() => done([...texts]));""");
+        assertThat((List<?>) written)
+                .filteredOn(text -> text.toString().contains(":"))
+                .hasSizeGreaterThanOrEqualTo(4);
+        assertThat((List<?>) written).filteredOn("incident"::equals).hasSize(1);
+    }
+
     @Test
     void keepsWhatTheReaderDidAndStillShowsEachChange(@TempDir Path folder) throws IOException {
         String port;
@@ -139,6 +156,8 @@ class LivePageTest {
             browser.driver.findElement(By.name("poolSize")).sendKeys("many");
             browser.driver.findElement(By.name("load")).sendKeys("1,5", Keys.ENTER);
             browser.awaitText("#answer", "Pool size must be a whole number", "Load, times the present must be");
+
+            assertChartsOfFiveMinutesAreReadable();
 
             loggedOut = true;
             browser.awaitText("#banner", "log in again");

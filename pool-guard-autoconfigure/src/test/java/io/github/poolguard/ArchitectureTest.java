@@ -41,7 +41,7 @@ class ArchitectureTest {
             diagnosis.cause | . support database stack snapshot pool probe sizing diagnosis
             report          | . support work database stack snapshot tracking pool probe budget sizing diagnosis diagnosis.cause com.zaxxer.. org.apache.commons.logging
             actuate         | . support org.slf4j org.springframework.. io.micrometer.. org.apache.commons.logging
-            spring          | support work database tracking pool javax.sql com.zaxxer.. org.springframework.. org.aopalliance.. org.apache.commons.logging
+            spring          | support work stack database tracking pool javax.sql com.zaxxer.. org.springframework.. org.aopalliance.. org.apache.commons.logging
             """)
     void dataFlowsOneWay(String part, String mayKnow) {
         Stream<String> allowed = mayKnow == null

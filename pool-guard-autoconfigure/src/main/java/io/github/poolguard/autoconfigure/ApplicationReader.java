@@ -4,7 +4,6 @@ import com.zaxxer.hikari.HikariConfig;
 import io.github.poolguard.internal.diagnosis.Application;
 import io.github.poolguard.internal.pool.HikariSettings;
 import io.github.poolguard.internal.spring.OpenInView;
-import io.github.poolguard.internal.stack.CodeReader;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -13,8 +12,6 @@ import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import org.springframework.beans.factory.BeanFactory;
-import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.boot.context.properties.bind.BindException;
 import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.context.ApplicationContext;
@@ -51,13 +48,6 @@ final class ApplicationReader {
                 hikariProperties(binder),
                 probesWithDatabase(binder),
                 ignoredProperties);
-    }
-
-    static CodeReader codeReader(ConfigurableApplicationContext context) {
-        BeanFactory beans = context.getBeanFactory();
-        return new CodeReader(
-                AutoConfigurationPackages.has(beans) ? AutoConfigurationPackages.get(beans) : List.of(),
-                context.getClassLoader());
     }
 
     private static boolean isA(ApplicationContext context, String type) {

@@ -10,6 +10,7 @@ import io.github.poolguard.internal.diagnosis.AcceptedFindings;
 import io.github.poolguard.internal.diagnosis.Application;
 import io.github.poolguard.internal.diagnosis.OpenInViewOn;
 import io.github.poolguard.internal.report.Guard;
+import io.github.poolguard.internal.spring.ApplicationCode;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -76,7 +77,7 @@ final class GuardLifecycle implements SmartLifecycle, ApplicationListener<Contex
                     guard.application()
                             .filter(known -> known.web() && !application.web())
                             .orElse(application),
-                    ApplicationReader.codeReader(context));
+                    ApplicationCode.reader(context));
         }
         running = true;
         if (firstStart && guard.hasPools()) {

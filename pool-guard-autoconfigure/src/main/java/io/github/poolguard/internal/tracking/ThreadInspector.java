@@ -243,7 +243,8 @@ public final class ThreadInspector {
             return;
         }
         followed.activity = activity;
-        if (!inDriver && activity.kind().isRemote()) {
+        // Without the stack of the borrow, the line and the reason for the hold would be guesses.
+        if (borrow != null && !inDriver && activity.kind().isRemote()) {
             followed.remoteCall = new RemoteCall(followed.borrow, activity, hold.inTransaction);
         }
         if (!hold.is(Work.Kind.REQUEST)) {

@@ -23,9 +23,13 @@ public final class RequestFilter implements Filter {
 
     private RequestFilter() {}
 
-    /** First in the chain, on a request's first dispatch, on each that resumes it, and on that to an error page. */
     public static FilterRegistrationBean<RequestFilter> registration() {
-        FilterRegistrationBean<RequestFilter> registration = new FilterRegistrationBean<>(new RequestFilter());
+        return firstInTheChain(new RequestFilter());
+    }
+
+    /** On a request's first dispatch, on each that resumes it, and on that to an error page. */
+    public static <F extends Filter> FilterRegistrationBean<F> firstInTheChain(F filter) {
+        FilterRegistrationBean<F> registration = new FilterRegistrationBean<>(filter);
         registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC, DispatcherType.ERROR);
         registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
         return registration;

@@ -6,7 +6,7 @@ import io.github.poolguard.internal.diagnosis.cause.Occurrences;
 import io.github.poolguard.internal.pool.HikariPools;
 import io.github.poolguard.internal.pool.PoolRegistry;
 import io.github.poolguard.internal.pool.WatchedPool;
-import io.github.poolguard.internal.stack.CodeReader;
+import io.github.poolguard.internal.spring.ApplicationCode;
 import io.github.poolguard.internal.tracking.Hold;
 import io.github.poolguard.internal.tracking.HoldListener;
 import io.github.poolguard.internal.work.Work;
@@ -15,7 +15,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.springframework.boot.autoconfigure.AutoConfigurationPackages;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.util.ClassUtils;
 import org.springframework.util.function.SingletonSupplier;
@@ -40,11 +39,7 @@ final class Gate implements HoldListener {
         this.accepted = accepted;
         this.fails = fails;
         this.registry = SingletonSupplier.of(() -> context.getBean(GateCustomizer.REGISTRY, PoolRegistry.class));
-        this.code = SingletonSupplier.of(() -> new Code(new CodeReader(
-                AutoConfigurationPackages.has(context.getBeanFactory())
-                        ? AutoConfigurationPackages.get(context.getBeanFactory())
-                        : List.of(),
-                context.getClassLoader())));
+        this.code = SingletonSupplier.of(() -> new Code(ApplicationCode.reader(context)));
     }
 
     Code code() {

@@ -1,6 +1,6 @@
 package io.github.poolguard.internal.gate;
 
-import jakarta.servlet.DispatcherType;
+import io.github.poolguard.internal.work.RequestFilter;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -9,17 +9,12 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
-import org.springframework.core.Ordered;
 
 /** Marks a server's thread as working for the test that sent the request. */
 record RequestOwnerFilter(Owners owners) implements Filter {
 
     static FilterRegistrationBean<RequestOwnerFilter> registration(Owners owners) {
-        FilterRegistrationBean<RequestOwnerFilter> registration =
-                new FilterRegistrationBean<>(new RequestOwnerFilter(owners));
-        registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC, DispatcherType.ERROR);
-        registration.setOrder(Ordered.HIGHEST_PRECEDENCE);
-        return registration;
+        return RequestFilter.firstInTheChain(new RequestOwnerFilter(owners));
     }
 
     @Override

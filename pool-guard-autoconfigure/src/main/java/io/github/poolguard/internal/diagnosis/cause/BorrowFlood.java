@@ -46,8 +46,13 @@ final class BorrowFlood {
         return hasSurged(c, unit) || keepsAQueue(c, unit);
     }
 
-    static boolean isLongQueue(PoolFacts c, Waiters unit) {
-        return unit.count() >= LONG_QUEUE * c.size();
+    static boolean isLongQueue(PoolFacts c, int waiters) {
+        return waiters >= LONG_QUEUE * c.size();
+    }
+
+    static boolean doesMostOfTheWork(PoolFacts c, String unit) {
+        return 2 * c.recent().usageOf(unit).working()
+                > c.recent().usage().held() - c.recent().usage().onPurpose();
     }
 
     /** The unit that brings most of the waiters and of the work. */
@@ -62,8 +67,7 @@ final class BorrowFlood {
                                                 * c.pool().waiters().stream()
                                                         .mapToInt(Waiters::count)
                                                         .sum())
-                        && 2 * c.recent().usageOf(unit.work()).working()
-                                > c.recent().usage().held() - c.recent().usage().onPurpose()
+                        && doesMostOfTheWork(c, unit.work())
                         && c.recent().usageOf(unit.work()).borrows() >= 1
                         && !(unit.servesCallers() && isOrdinaryGrowth(c, unit)))
                 .findFirst();
@@ -93,7 +97,7 @@ final class BorrowFlood {
         Period calm = c.pool().baseline();
         boolean wasMinor = calm.usage().borrows() >= BASELINE_BORROWS
                 && 2 * calm.usageOf(unit.work()).borrows() < calm.usage().borrows();
-        return !c.pool().latest().queueGrew() && (!unit.servesCallers() || (wasMinor && isLongQueue(c, unit)));
+        return !c.pool().latest().queueGrew() && (!unit.servesCallers() || (wasMinor && isLongQueue(c, unit.count())));
     }
 
     private static double meanHold(PoolFacts c, Waiters unit) {

@@ -173,7 +173,7 @@ final class SlowDatabase {
             return Kind.MORE_STATEMENTS;
         }
         if (flood.filter(unit -> !unit.servesCallers()
-                        && perBorrow < (BorrowFlood.isLongQueue(c, unit) ? SLOW_FOR_A_JOB : SLOW_STATEMENT))
+                        && perBorrow < (BorrowFlood.isLongQueue(c, unit.count()) ? SLOW_FOR_A_JOB : SLOW_STATEMENT))
                 .isPresent()) {
             return Kind.NOT_SLOW;
         }
