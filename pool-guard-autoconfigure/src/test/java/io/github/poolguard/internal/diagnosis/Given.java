@@ -22,6 +22,8 @@ import io.github.poolguard.internal.snapshot.PoolSnapshot;
 import io.github.poolguard.internal.snapshot.Pressure;
 import io.github.poolguard.internal.snapshot.SiteUsage;
 import io.github.poolguard.internal.snapshot.Usage;
+import io.github.poolguard.internal.snapshot.Waiters;
+import io.github.poolguard.internal.snapshot.WorkUsage;
 import io.github.poolguard.internal.stack.Activity;
 import io.github.poolguard.internal.stack.Borrow;
 import io.github.poolguard.internal.stack.Manner;
@@ -54,6 +56,10 @@ public final class Given {
     public double observedSeconds;
     public int lockWaits;
     public int onCpu;
+    public double fastestGrowth;
+    public Integer peakWaiting;
+    public final List<WorkUsage> work = new ArrayList<>();
+    public final List<Waiters> waiters = new ArrayList<>();
     public boolean proxied;
     public boolean holdsGrow;
     public JvmLoad jvm = JvmLoad.FREE;
@@ -94,6 +100,17 @@ public final class Given {
 
     public Given now(String name, double rate, double databaseMillis, double otherMillis) {
         sites.add(usage(name, rate, databaseMillis, otherMillis));
+        return this;
+    }
+
+    /** Requests wait behind it: a job that has the pool to itself is no incident. */
+    public Given job(String name, double rate, double databaseMillis, int waitersOfIt) {
+        Usage usage = usage(name, rate, databaseMillis, 0).usage();
+        sites.add(usage(site(name), name, usage));
+        work.add(new WorkUsage(name, usage, false));
+        waiters.add(new Waiters(name, waitersOfIt, false, borrow(site(name)), 0));
+        work.add(new WorkUsage("GET /other", usage("other", 10, 1, 0).usage(), true));
+        waiters.add(new Waiters("GET /other", 2, true, borrow(site("other")), 0));
         return this;
     }
 
@@ -139,7 +156,7 @@ public final class Given {
                 1,
                 count * attemptsPerBorrow,
                 0,
-                waiting,
+                peakWaiting != null ? peakWaiting : waiting,
                 new Usage(
                         count,
                         count,
@@ -150,7 +167,7 @@ public final class Given {
                         0,
                         0),
                 List.copyOf(all),
-                List.of());
+                all == sites ? List.copyOf(work) : List.of());
     }
 
     public PoolSnapshot snapshot() {
@@ -166,7 +183,7 @@ public final class Given {
                         stalled,
                         unfilled,
                         0,
-                        0,
+                        fastestGrowth,
                         Double.POSITIVE_INFINITY,
                         Double.POSITIVE_INFINITY,
                         stalled,
@@ -180,7 +197,7 @@ public final class Given {
                 now,
                 period(calmSites),
                 List.copyOf(holders),
-                List.of(),
+                List.copyOf(waiters),
                 0,
                 null,
                 List.of(),

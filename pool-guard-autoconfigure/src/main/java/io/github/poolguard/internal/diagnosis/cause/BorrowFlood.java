@@ -88,8 +88,13 @@ final class BorrowFlood {
 
     /** Borrowers arrived many times faster than they could be served. */
     static boolean hasSurged(PoolFacts c, Waiters unit) {
-        return c.pool().pressure().fastestGrowth() * meanHold(c, unit)
-                >= SURGE * c.pool().capacity();
+        // A route's surge soon stops at the web server's threads. A job that has stopped keeps a queue,
+        // and one whose queue goes on growing slowly had its fast second from a hiccup, such as a cold start.
+        Period latest = c.pool().latest();
+        double growth = unit.servesCallers()
+                ? c.pool().pressure().fastestGrowth()
+                : latest.perSecond(latest.attempts() - latest.usage().borrows());
+        return growth * meanHold(c, unit) >= SURGE * c.pool().capacity();
     }
 
     /** So many run at once that they keep a queue standing, whatever the rate. */

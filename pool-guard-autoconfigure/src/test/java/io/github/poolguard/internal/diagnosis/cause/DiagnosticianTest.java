@@ -30,6 +30,7 @@ class DiagnosticianTest {
 
     private void expect(String cause, String culprit) {
         assertThat(given.verdict().cause())
+                .isNotNull()
                 .extracting(Finding::id, Finding::culprit)
                 .containsExactly(cause, culprit);
     }
@@ -47,6 +48,31 @@ class DiagnosticianTest {
         given.calmSites.clear();
         given.before("A", 10, 20);
         expect("slow-database", "A");
+    }
+
+    @Test
+    void aJobWhoseQueueGrowsSlowlyAfterOneFastSecondIsNoFlood() {
+        given.waiting = 700;
+        given.fastestGrowth = 300;
+        given.job("A", 100, 100, 700);
+        expect("pool-too-small", "A");
+        given.attemptsPerBorrow = 4;
+        expect("borrow-flood", "A");
+    }
+
+    @Test
+    void theQueueThatABatchLeavesBehindIsNoSmallPool() {
+        given.job("A", 200, 50, 2);
+        expect("pool-too-small", "A");
+        given.peakWaiting = 300;
+        assertThat(given.verdict().cause()).isNull();
+    }
+
+    @Test
+    void aPoolThatHasRoomBetweenAJobsQueuesIsNotTooSmall() {
+        assertThat(given.job("A", 150, 50, 2).verdict().findings())
+                .extracting(Finding::id)
+                .containsExactly("cause-undecided");
     }
 
     @Test
