@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** Stages all nine causes on MariaDB or MySQL with an ordinary account, with each driver in turn. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("outages")
 class MySqlIncidentsTest {
 
     @AutoClose
@@ -80,7 +81,6 @@ class MySqlIncidentsTest {
 
     @ParameterizedTest
     @Tag("outages")
-    @CsvSource({
         "select 1 from item, alter table item add note text, KILL QUERY",
         "update item set stock = 1 where id = 1, , KILL"
     })

@@ -41,6 +41,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
@@ -48,6 +49,7 @@ import org.springframework.jdbc.core.JdbcTemplate;
 
 /** Breaks the clocks and threads under the background loop. */
 @Execution(ExecutionMode.CONCURRENT)
+@Tag("outages")
 class LoopFaultsTest {
 
     @AutoClose
