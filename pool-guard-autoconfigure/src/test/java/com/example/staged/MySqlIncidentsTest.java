@@ -80,7 +80,7 @@ class MySqlIncidentsTest {
     }
 
     @ParameterizedTest
-    @Tag("outages")
+    @CsvSource({
         "select 1 from item, alter table item add note text, KILL QUERY",
         "update item set stock = 1 where id = 1, , KILL"
     })
