@@ -16,9 +16,9 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
@@ -53,7 +53,10 @@ class DemandOutagesTest {
     }
 
     private static List<Future<?>> runJob(Runnable work, int tasks, int atOnce) {
-        ExecutorService job = Executors.newFixedThreadPool(atOnce, new CustomizableThreadFactory("reminders-"));
+        ThreadPoolExecutor job =
+                (ThreadPoolExecutor) Executors.newFixedThreadPool(atOnce, new CustomizableThreadFactory("reminders-"));
+        // Or a slow machine would turn the surge into a ramp.
+        job.prestartAllCoreThreads();
         try {
             return Stream.<Future<?>>generate(() -> job.submit(work))
                     .limit(tasks)

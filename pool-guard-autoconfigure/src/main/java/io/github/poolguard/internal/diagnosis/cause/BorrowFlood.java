@@ -37,11 +37,6 @@ final class BorrowFlood {
                 .map(_ -> describe(c, unit));
     }
 
-    /** The unit that is flooding the pool, if its holds turn out to be ordinary. */
-    static Optional<Waiters> flooding(PoolFacts c) {
-        return suspect(c).filter(unit -> floods(c, unit));
-    }
-
     static boolean floods(PoolFacts c, Waiters unit) {
         return hasSurged(c, unit) || keepsAQueue(c, unit);
     }

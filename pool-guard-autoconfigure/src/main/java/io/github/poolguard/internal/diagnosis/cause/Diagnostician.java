@@ -170,12 +170,17 @@ public final class Diagnostician {
         return FindingKind.of(cause).question();
     }
 
-    /** Holds and demand are judged by averages, in which an incident lingers. They name no new cause while its queue goes down. */
+    /**
+     * Holds and demand are judged by averages, in which an incident lingers, and a backlog that is set free keeps the JVM
+     * busy. None of the three names a new cause while the queue goes down.
+     */
     private static boolean isTrace(PoolFacts c, Finding found, Finding earlier, boolean afterEarlier) {
         return (afterEarlier && question(found).compareTo(question(earlier)) > 0)
-                || (question(found).compareTo(Question.HOLDS) >= 0
-                        && !found.id().equals(earlier.id())
-                        && isDraining(c));
+                || (isByAverages(found) && !found.id().equals(earlier.id()) && isDraining(c));
+    }
+
+    private static boolean isByAverages(Finding finding) {
+        return question(finding) == Question.JVM || question(finding).compareTo(Question.HOLDS) >= 0;
     }
 
     private static boolean isDraining(PoolFacts c) {
@@ -187,8 +192,7 @@ public final class Diagnostician {
     /** The earlier cause stands. What was found by averages is only its trace, but a fault that is there now is still told. */
     private Verdict beside(List<Finding> found, Finding cause, boolean recovering) {
         Stream<Finding> faults = found.stream()
-                .filter(finding -> question(finding).compareTo(Question.HOLDS) < 0
-                        && !finding.id().equals(cause.id()));
+                .filter(finding -> !isByAverages(finding) && !finding.id().equals(cause.id()));
         return new Verdict(Stream.concat(Stream.of(cause), faults).toList(), cause, proven.size(), recovering);
     }
 

@@ -5,6 +5,7 @@ import io.github.poolguard.internal.database.ServerReading;
 import io.github.poolguard.internal.diagnosis.FindingBuilder;
 import io.github.poolguard.internal.diagnosis.FindingKind;
 import io.github.poolguard.internal.diagnosis.PoolFacts;
+import io.github.poolguard.internal.snapshot.OpenHold;
 import io.github.poolguard.internal.snapshot.Pressure;
 import io.github.poolguard.internal.snapshot.SiteUsage;
 import io.github.poolguard.internal.snapshot.Usage;
@@ -124,11 +125,13 @@ final class SlowDatabase {
                 && usage.otherWork() > usage.database()) {
             return Optional.of(Kind.MORE_ROWS).filter(_ -> SiteShare.doing(share.worst()) == Activity.Kind.MAPPING);
         }
+        // The server was read just now, and the average still has calls that have ended since.
+        double inDriver = Math.min(c.connections(usage.database()), (double)
+                c.pool().holders().stream().filter(OpenHold::inDriver).count());
         boolean elsewhere = kind == Kind.SLOWER_STATEMENTS
                 && usage.database() > SLOW_ENOUGH_TO_SEE * usage.statements()
                 && Sessions.of(c)
-                        .filter(seen -> seen.areAllVisible(c)
-                                && seen.meanRunning() < ON_SERVER * c.connections(usage.database()))
+                        .filter(seen -> seen.areAllVisible(c) && seen.meanRunning() < ON_SERVER * inDriver)
                         .isPresent();
         if (!elsewhere) {
             return Optional.of(kind);
@@ -152,8 +155,8 @@ final class SlowDatabase {
         double perBorrow =
                 SiteShare.databaseSeconds(site) / Math.max(1, site.usage().borrows());
         double statements = statementsPerBorrow(site.usage());
-        Optional<Waiters> flood =
-                BorrowFlood.flooding(c).filter(unit -> unit.work().equals(site.work()));
+        Optional<Waiters> crowd =
+                BorrowFlood.suspect(c).filter(unit -> unit.work().equals(site.work()));
         Usage calm = baseline(c, site.site()).orElse(null);
         if (calm != null) {
             double growth = perBorrow / Math.max(databasePerBorrow(calm), NEGLIGIBLE);
@@ -161,7 +164,7 @@ final class SlowDatabase {
             double moreOften =
                     c.connections(site.usage().borrows()) / c.pool().baseline().perSecond(calm.borrows());
             // A flood crowds the server, and so slows its own statements.
-            if (flood.isPresent() && moreOften > growth) {
+            if (crowd.filter(unit -> BorrowFlood.floods(c, unit)).isPresent() && moreOften > growth) {
                 return Kind.NOT_SLOW;
             }
             if (growth >= GROWN) {
@@ -172,7 +175,8 @@ final class SlowDatabase {
         if (statements >= MANY_STATEMENTS) {
             return Kind.MORE_STATEMENTS;
         }
-        if (flood.filter(unit -> !unit.servesCallers()
+        // Whether or not its queue has shown itself to be a flood yet.
+        if (crowd.filter(unit -> !unit.servesCallers()
                         && perBorrow < (BorrowFlood.isLongQueue(c, unit.count()) ? SLOW_FOR_A_JOB : SLOW_STATEMENT))
                 .isPresent()) {
             return Kind.NOT_SLOW;

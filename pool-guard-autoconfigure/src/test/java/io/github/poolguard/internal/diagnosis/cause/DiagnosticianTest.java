@@ -265,4 +265,32 @@ class DiagnosticianTest {
         given.now("A", 50, 1, 199).jvm = new JvmLoad(0.08, 0, 0, cores);
         assertThat(given.verdict().cause().id()).isEqualTo(cause);
     }
+
+    @Test
+    void aJvmThatIsBusyWithABacklogIsNoNewCause() {
+        Diagnostician diagnostician = new Diagnostician();
+        given.now("A", 20, 500, 0).lockWaits = 9;
+        given.verdict(diagnostician);
+        Given draining = new Given().now("Innocent", 50, 1, 199);
+        draining.jvm = new JvmLoad(0.08, 0.5, 0, 1);
+        draining.attemptsPerBorrow = 0.1;
+
+        assertThat(draining.verdict(diagnostician).findings())
+                .extracting(Finding::id)
+                .containsExactly("lock-contention");
+
+        draining.attemptsPerBorrow = 1.5;
+        assertThat(draining.verdict(diagnostician).cause().id()).isEqualTo("jvm-starved");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0.1, borrow-flood", "1.5, cause-undecided", "8, borrow-flood"})
+    void aNewJobsStatementsAreNotSlowWhereverALookCatchesItsArrival(double attemptsPerBorrow, String finding) {
+        given.waiting = 700;
+        given.fastestGrowth = 650;
+        given.attemptsPerBorrow = attemptsPerBorrow;
+        given.job("A", 90, 111, 700).before("Other", 10, 2);
+
+        assertThat(given.verdict().findings()).extracting(Finding::id).containsExactly(finding);
+    }
 }
