@@ -37,7 +37,7 @@ import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.VerboseMode;
 import org.springframework.context.ConfigurableApplicationContext;
 
-/** Borrow, one prepared query and return, 100 frames deep: Boot's default beside FlexyPool and Pool Guard. */
+/** Borrow, one prepared query and return, 100 frames deep: Boot's default beside FlexyPool, and Pool Guard without and with protection. */
 @State(Scope.Benchmark)
 @BenchmarkMode(Mode.AverageTime)
 @OutputTimeUnit(TimeUnit.NANOSECONDS)
@@ -50,7 +50,7 @@ public class Overhead {
     private static final int DEPTH = 100;
     private static final int CYCLES = 100;
 
-    @Param({"boot", "flexypool", "poolguard"})
+    @Param({"boot", "flexypool", "poolguard", "protection"})
     public String wrapper;
 
     private ConfigurableApplicationContext context;
@@ -59,7 +59,9 @@ public class Overhead {
     @Setup
     @SuppressWarnings("unchecked")
     public void start() {
-        context = Boot.application(wrapper.equals("poolguard"), NullDriver.URL).run();
+        context = Boot.application(wrapper.equals("poolguard") || wrapper.equals("protection"), NullDriver.URL)
+                .properties("poolguard.protection.enabled=" + wrapper.equals("protection"))
+                .run();
         HikariDataSource pool = context.getBean(HikariDataSource.class);
         dataSource = pool;
         if (wrapper.equals("flexypool")) {

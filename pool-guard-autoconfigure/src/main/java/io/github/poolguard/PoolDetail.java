@@ -66,6 +66,7 @@ public record PoolDetail(
      * @param inTransaction those outside it with a transaction open
      * @param noTransaction those outside it with none
      * @param waiting its borrowers that are waiting now
+     * @param refused its borrows that protection refused in this span
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record Work(
@@ -77,7 +78,8 @@ public record PoolDetail(
             double inDatabase,
             double inTransaction,
             double noTransaction,
-            int waiting) {}
+            int waiting,
+            long refused) {}
 
     /**
      * A place that borrows, with the connections that it keeps busy on average.

@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param heldOnPurpose connections kept for a lock or a subscription, which are counted out of capacity
  * @param recommendedSize the size that its real traffic needs, within the budget
  * @param note what is missing from these figures, and how to get it
+ * @param protection present when it is on
  */
 @JsonInclude(JsonInclude.Include.NON_NULL)
 public record PoolReport(
@@ -31,4 +32,5 @@ public record PoolReport(
         @Nullable Sizing sizing,
         @Nullable Headroom headroom,
         @Nullable Forecast forecast,
-        @Nullable String note) {}
+        @Nullable String note,
+        @Nullable Protection protection) {}

@@ -32,14 +32,15 @@ class ArchitectureTest {
             database        | . support javax.sql javax.net.ssl com.zaxxer..
             stack           | database org.springframework.asm org.springframework.util
             snapshot        | support database stack
-            tracking        | support database stack snapshot jdbc work com.zaxxer..
+            tracking        | . support database stack snapshot jdbc work com.zaxxer..
+            protection      | . support snapshot tracking work com.zaxxer..
             pool            | . database stack snapshot tracking support com.zaxxer.. org.springframework.util
             probe           | . support database snapshot pool javax.sql javax.net com.zaxxer.. org.apache.commons.logging
             budget          | . support database probe
             sizing          | . support snapshot pool
             diagnosis       | . support database stack snapshot pool probe budget sizing
             diagnosis.cause | . support database stack snapshot pool probe sizing diagnosis
-            report          | . support work database stack snapshot tracking pool probe budget sizing diagnosis diagnosis.cause com.zaxxer.. org.apache.commons.logging
+            report          | . support protection work database stack snapshot tracking pool probe budget sizing diagnosis diagnosis.cause com.zaxxer.. org.apache.commons.logging
             actuate         | . support org.slf4j org.springframework.. io.micrometer.. org.apache.commons.logging
             spring          | support work stack database tracking pool javax.sql com.zaxxer.. org.springframework.. org.aopalliance.. org.apache.commons.logging
             """)

@@ -33,7 +33,23 @@ public record PoolGuardProperties(
         @DefaultValue BudgetProperties budget,
         @DefaultValue PgBouncer pgbouncer,
         @DefaultValue ShardProperties shards,
+        @DefaultValue ProtectionProperties protection,
         @DefaultValue TestProperties test) {
+
+    /**
+     * Protection, which keeps one unit of work from taking a whole pool.
+     *
+     * @param enabled Whether to keep connections for quick work, and to refuse requests that would wait too long.
+     * @param maxWait Wait above which a request is refused, from 10ms to 60s. A plain number is in seconds.
+     * @param reclaimAfter Time that a leaked connection lies unused before it is evicted, such as 60s, or never.
+     */
+    public record ProtectionProperties(
+            @DefaultValue("false") boolean enabled,
+
+            @DefaultValue("2s") @DurationUnit(ChronoUnit.SECONDS)
+            Duration maxWait,
+
+            @DefaultValue("never") String reclaimAfter) {}
 
     /**
      * For the module pool-guard-test.

@@ -5,10 +5,12 @@ import io.github.poolguard.internal.budget.Fleets;
 import io.github.poolguard.internal.budget.Surge;
 import io.github.poolguard.internal.diagnosis.AcceptedFindings;
 import io.github.poolguard.internal.probe.PoolerConsole;
+import io.github.poolguard.internal.protection.ProtectionSettings;
 import io.github.poolguard.internal.report.Settings;
 import io.github.poolguard.internal.support.SafeText;
 import java.math.BigDecimal;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,6 +23,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.context.properties.source.InvalidConfigurationPropertyValueException;
+import org.springframework.boot.convert.DurationStyle;
 import org.springframework.util.PatternMatchUtils;
 
 /** Checks the properties and turns them into plain values. Every refusal names the property and what it accepts. */
@@ -32,12 +35,8 @@ final class SettingsReader {
     private SettingsReader() {}
 
     static Settings read(PoolGuardProperties properties) {
-        Duration window = properties.window();
-        require(
-                window.compareTo(Duration.ofSeconds(1)) >= 0 && window.compareTo(Duration.ofHours(1)) <= 0,
-                "poolguard.window",
-                window,
-                "a duration from 1s to 1h");
+        Duration window = between(
+                "poolguard.window", properties.window(), Duration.ofSeconds(1), Duration.ofHours(1), "1s to 1h");
         PoolGuardProperties.BudgetProperties budget = properties.budget();
         Map<String, Fleet.OtherClient> clients = clients("poolguard.budget", budget.otherClients(), Map.of());
         Fleet general = new Fleet(
@@ -95,7 +94,42 @@ final class SettingsReader {
                 pooler.username() == null ? null : new PoolerConsole(pooler.username(), pooler.password()),
                 share("poolguard.shards.spike", properties.shards().spike(), 0, 10),
                 groups,
-                new AcceptedFindings(properties.ignore()));
+                new AcceptedFindings(properties.ignore()),
+                protection(properties.protection()));
+    }
+
+    private static @Nullable ProtectionSettings protection(PoolGuardProperties.ProtectionProperties typed) {
+        Duration maxWait = between(
+                "poolguard.protection.max-wait",
+                typed.maxWait(),
+                Duration.ofMillis(10),
+                Duration.ofMinutes(1),
+                "10ms to 60s");
+        Duration reclaimAfter = reclaimAfter(typed.reclaimAfter().strip());
+        return typed.enabled() ? new ProtectionSettings(maxWait, reclaimAfter) : null;
+    }
+
+    private static @Nullable Duration reclaimAfter(String text) {
+        if (text.equalsIgnoreCase("never")) {
+            return null;
+        }
+        String name = "poolguard.protection.reclaim-after";
+        String range = "1s to 24h, or never";
+        try {
+            return between(
+                    name,
+                    DurationStyle.detectAndParse(text, ChronoUnit.SECONDS),
+                    Duration.ofSeconds(1),
+                    Duration.ofDays(1),
+                    range);
+        } catch (IllegalArgumentException noDuration) {
+            throw invalid(name, text, "a duration from " + range);
+        }
+    }
+
+    private static Duration between(String name, Duration value, Duration least, Duration most, String range) {
+        require(value.compareTo(least) >= 0 && value.compareTo(most) <= 0, name, value, "a duration from " + range);
+        return value;
     }
 
     private static Map<String, Fleet.OtherClient> clients(
@@ -154,7 +188,11 @@ final class SettingsReader {
 
     private static void require(boolean valid, String name, Object value, String accepted) {
         if (!valid) {
-            throw new InvalidConfigurationPropertyValueException(name, value, name + " must be " + accepted + ".");
+            throw invalid(name, value, accepted);
         }
+    }
+
+    private static RuntimeException invalid(String name, Object value, String accepted) {
+        return new InvalidConfigurationPropertyValueException(name, value, name + " must be " + accepted + ".");
     }
 }

@@ -1,7 +1,9 @@
 package io.github.poolguard.internal.actuate;
 
 import io.github.poolguard.Report;
+import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.Meter;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.binder.MeterBinder;
 import java.util.HashMap;
@@ -23,7 +25,7 @@ public final class PoolGuardMeters implements MeterBinder, AutoCloseable {
 
     private final Supplier<Report> reports;
     private final Runnable stopObserving;
-    private final IdentityHashMap<MeterRegistry, Map<Series, Gauge>> registries = new IdentityHashMap<>();
+    private final IdentityHashMap<MeterRegistry, Map<Series, Meter>> registries = new IdentityHashMap<>();
     private volatile @Nullable Figures figures;
     private Map<Series, Double> registered = Map.of();
 
@@ -70,7 +72,7 @@ public final class PoolGuardMeters implements MeterBinder, AutoCloseable {
         return List.of(report.pools(), report.budgets(), report.findings());
     }
 
-    private void reconcile(MeterRegistry registry, Map<Series, Gauge> gauges, Map<Series, Double> wanted) {
+    private void reconcile(MeterRegistry registry, Map<Series, Meter> gauges, Map<Series, Double> wanted) {
         gauges.entrySet().removeIf(gauge -> {
             boolean gone = !wanted.containsKey(gauge.getKey());
             if (gone) {
@@ -79,13 +81,22 @@ public final class PoolGuardMeters implements MeterBinder, AutoCloseable {
             return gone;
         });
         for (Series series : wanted.keySet()) {
-            gauges.computeIfAbsent(
-                    series,
-                    added -> Gauge.builder(added.kind().name(), () -> values().get(added))
-                            .tags(added.tags())
-                            .baseUnit(added.kind().unit())
-                            .description(added.kind().description())
-                            .register(registry));
+            gauges.computeIfAbsent(series, added -> register(added, registry));
         }
+    }
+
+    private Meter register(Series series, MeterRegistry registry) {
+        Series.Kind kind = series.kind();
+        return kind.counts()
+                ? FunctionCounter.builder(
+                                kind.name(), this, meters -> meters.values().getOrDefault(series, 0.0))
+                        .tags(series.tags())
+                        .description(kind.description())
+                        .register(registry)
+                : Gauge.builder(kind.name(), () -> values().get(series))
+                        .tags(series.tags())
+                        .baseUnit(kind.unit())
+                        .description(kind.description())
+                        .register(registry);
     }
 }

@@ -32,6 +32,7 @@ public final class ReportLog implements Consumer<Report> {
     private final LogLimit log = new LogLimit();
     private final SequencedSet<List<@Nullable Object>> warned = new LinkedHashSet<>();
     private final Map<Long, IncidentStory> open = new HashMap<>();
+    private final Map<String, ProtectionLog> protections = new HashMap<>();
     private long lastIncident;
     private String since = "";
 
@@ -47,6 +48,7 @@ public final class ReportLog implements Consumer<Report> {
             since = report.since();
             lastIncident = 0;
             open.clear();
+            protections.clear();
         }
         log.advanceTo(Instant.parse(report.time()));
         report.incidents().reversed().forEach(incident -> follow(incident, report));
@@ -59,6 +61,14 @@ public final class ReportLog implements Consumer<Report> {
         report.findings().stream()
                 .filter(finding -> !belongsToAnIncident(finding, report))
                 .forEach(this::warnOnce);
+        protections.keySet().retainAll(report.pools().keySet());
+        report.pools().forEach((name, pool) -> {
+            if (pool.protection() != null) {
+                protections
+                        .computeIfAbsent(name, _ -> new ProtectionLog(log, name))
+                        .follow(pool.protection(), pool.maximumPoolSize(), Instant.parse(report.time()));
+            }
+        });
     }
 
     private void follow(Incident incident, Report report) {

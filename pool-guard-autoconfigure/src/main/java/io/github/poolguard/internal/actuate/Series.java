@@ -3,6 +3,7 @@ package io.github.poolguard.internal.actuate;
 import io.github.poolguard.Budget;
 import io.github.poolguard.LittlesLaw;
 import io.github.poolguard.PoolReport;
+import io.github.poolguard.Protection;
 import io.github.poolguard.Report;
 import io.micrometer.core.instrument.Tags;
 import java.util.HashMap;
@@ -15,11 +16,16 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** One gauge's name and tags, and which of them a report has. */
+/** One meter's name and tags, and which of them a report has. */
 @SuppressWarnings("EnumOrdinal") // The documented gauge values are the order of the constants.
 record Series(Series.Kind kind, Tags tags) {
 
-    record Kind(String name, @Nullable String unit, String description) {}
+    /** With {@code counts}, it is a counter and not a gauge. */
+    record Kind(String name, @Nullable String unit, String description, boolean counts) {
+        Kind(String name, @Nullable String unit, String description) {
+            this(name, unit, description, false);
+        }
+    }
 
     private record Figure<T>(Kind kind, Function<T, @Nullable Number> value) {
 
@@ -36,6 +42,15 @@ record Series(Series.Kind kind, Tags tags) {
             new Kind("poolguard.accepted", null, "1 for active findings that poolguard.ignore accepts");
     private static final Kind STALE = new Kind(
             "poolguard.report.stale", "seconds", "The age of a report that is no longer being renewed; otherwise 0");
+    private static final Kind PROTECTING =
+            new Kind("poolguard.protection.active", null, "0 while protection is on but stands aside");
+    private static final Kind LIMIT =
+            new Kind("poolguard.protection.limit", CONNECTIONS, "The most that a limited unit of work may hold");
+    private static final Kind REFUSED =
+            new Kind("poolguard.protection.refused", null, "Borrows that protection has refused", true);
+    private static final Kind RECLAIMED =
+            new Kind("poolguard.protection.reclaimed", null, "Leaked connections that protection has evicted", true);
+
     private static final List<Figure<PoolReport>> RISK = List.of(new Figure<>(
             "risk",
             null,
@@ -106,6 +121,8 @@ record Series(Series.Kind kind, Tags tags) {
             read(RISK, pool, tags, latest);
             Optional.ofNullable(pool.cause())
                     .ifPresent(cause -> latest.put(new Series(CAUSE, tags.and("cause", cause)), 1.0));
+            Optional.ofNullable(pool.protection())
+                    .ifPresent(protection -> read(protection, stale == null, tags, latest));
             // A pool of which nothing could be read has no size.
             if (stale == null && pool.maximumPoolSize() > 0) {
                 read(POOL, pool, tags, latest);
@@ -151,6 +168,22 @@ record Series(Series.Kind kind, Tags tags) {
                         1.0,
                         Double::sum));
         return latest;
+    }
+
+    private static void read(Protection protection, boolean fresh, Tags tags, Map<Series, Double> into) {
+        into.put(new Series(PROTECTING, tags), fresh && protection.active() ? 1.0 : 0);
+        protection.limited().stream()
+                .filter(_ -> fresh)
+                .forEach(limit ->
+                        into.put(new Series(LIMIT, tags.and("work", limit.work())), (double) limit.connections()));
+        protection
+                .refusedByWork()
+                .forEach((work, count) -> into.put(new Series(REFUSED, tags.and("work", work)), (double) count));
+        into.put(
+                new Series(RECLAIMED, tags),
+                protection.reclaimed().stream()
+                        .mapToDouble(Protection.Reclaimed::connections)
+                        .sum());
     }
 
     private static <T> void read(List<Figure<T>> figures, T source, Tags tags, Map<Series, Double> into) {

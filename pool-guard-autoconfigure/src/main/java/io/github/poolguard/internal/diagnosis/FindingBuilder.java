@@ -122,21 +122,28 @@ public final class FindingBuilder {
     }
 
     public static Finding reworded(Finding was, String summary) {
-        return changed(was, was.severity(), summary, was.accepted());
+        return changed(was, was.severity(), summary, was.evidence(), was.accepted());
+    }
+
+    public static Finding withEvidence(Finding was, String name, String value) {
+        Map<String, Object> more = new LinkedHashMap<>(was.evidence());
+        more.put(name, value);
+        return changed(was, was.severity(), was.summary(), Collections.unmodifiableMap(more), was.accepted());
     }
 
     static Finding accepted(Finding was, Severity severity) {
-        return changed(was, severity, was.summary(), true);
+        return changed(was, severity, was.summary(), was.evidence(), true);
     }
 
-    private static Finding changed(Finding was, Severity severity, String summary, @Nullable Boolean accepted) {
+    private static Finding changed(
+            Finding was, Severity severity, String summary, Map<String, Object> evidence, @Nullable Boolean accepted) {
         return new Finding(
                 was.id(),
                 severity,
                 was.pool(),
                 was.server(),
                 Words.oneLine(summary),
-                was.evidence(),
+                evidence,
                 was.culprit(),
                 was.path(),
                 was.work(),

@@ -24,7 +24,7 @@ final class PoolNeeds {
 
     /** Called for each pool on each tick. */
     void observe(HikariDataSource pool, Gauges gauges, Pressure pressure, long now) {
-        boolean borrowerWaits = pressure.waiting() > 0 && gauges.total() < gauges.maximum();
+        boolean borrowerWaits = pressure.waitingInHikari() > 0 && gauges.total() < gauges.maximum();
         int unfilled = gauges.minimum() - gauges.total();
         if (!gauges.started() || (!borrowerWaits && unfilled <= 0)) {
             return;

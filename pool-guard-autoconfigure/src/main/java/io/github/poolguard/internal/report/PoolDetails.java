@@ -12,6 +12,7 @@ import io.github.poolguard.internal.snapshot.Period;
 import io.github.poolguard.internal.snapshot.PoolSnapshot;
 import io.github.poolguard.internal.snapshot.SiteUsage;
 import io.github.poolguard.internal.snapshot.Usage;
+import io.github.poolguard.internal.snapshot.WorkUsage;
 import io.github.poolguard.internal.stack.Activity;
 import io.github.poolguard.internal.support.Figures;
 import io.github.poolguard.internal.work.WorkNames;
@@ -81,27 +82,39 @@ final class PoolDetails {
         Map<String, Usage> all = new LinkedHashMap<>();
         period.work().forEach(unit -> all.put(unit.name(), unit.usage()));
         waiters.keySet().forEach(name -> all.putIfAbsent(name, Usage.NONE));
+        Map<String, Long> refusals =
+                period.work().stream().collect(Collectors.toMap(WorkUsage::name, WorkUsage::refused));
         Set<String> listed = all.entrySet().stream()
                 .filter(unit -> !unit.getKey().equals(WorkNames.OTHERS))
                 .sorted(Comparator.comparingDouble(
-                        unit -> -period.perSecond(unit.getValue().held()) - waiters.getOrDefault(unit.getKey(), 0)))
+                        unit -> -period.perSecond(unit.getValue().held())
+                                - waiters.getOrDefault(unit.getKey(), 0)
+                                - refusals.getOrDefault(unit.getKey(), 0L)))
                 .limit(MAX_WORK)
                 .map(Map.Entry::getKey)
                 .collect(Collectors.toSet());
         Map<String, Usage> shown = new LinkedHashMap<>();
         Map<String, Integer> waiting = new HashMap<>();
+        Map<String, Long> refused = new HashMap<>();
+
         all.forEach((name, usage) -> {
             String row = listed.contains(name) ? name : WorkNames.OTHERS;
             shown.merge(row, usage, Usage::plus);
+            refused.merge(row, refusals.getOrDefault(name, 0L), Long::sum);
             waiting.merge(row, waiters.getOrDefault(name, 0), Integer::sum);
         });
         return shown.entrySet().stream()
                 .sorted(Comparator.comparingDouble(row -> -row.getValue().held()))
-                .map(row -> unit(row.getKey(), row.getValue(), waiting.getOrDefault(row.getKey(), 0), period))
+                .map(row -> unit(
+                        row.getKey(),
+                        row.getValue(),
+                        waiting.getOrDefault(row.getKey(), 0),
+                        refused.getOrDefault(row.getKey(), 0L),
+                        period))
                 .toList();
     }
 
-    private static PoolDetail.Work unit(String name, Usage usage, int waiting, Period period) {
+    private static PoolDetail.Work unit(String name, Usage usage, int waiting, long refused, Period period) {
         return new PoolDetail.Work(
                 name,
                 Figures.round(usage.held() / period.usage().held()),
@@ -111,7 +124,8 @@ final class PoolDetails {
                 rate(usage.database(), period),
                 rate(usage.inTransaction(), period),
                 rate(usage.noTransaction(), period),
-                waiting);
+                waiting,
+                refused);
     }
 
     private static PoolDetail.CallSite callSite(SiteUsage site, Period period) {

@@ -2,6 +2,7 @@ package io.github.poolguard.internal.report;
 
 import io.github.poolguard.Finding;
 import io.github.poolguard.PoolReport;
+import io.github.poolguard.Protection;
 import io.github.poolguard.Risk;
 import io.github.poolguard.internal.budget.BudgetedPool;
 import io.github.poolguard.internal.budget.Budgets;
@@ -15,16 +16,19 @@ import io.github.poolguard.internal.diagnosis.Assessment;
 import io.github.poolguard.internal.diagnosis.EndpointBorrows;
 import io.github.poolguard.internal.diagnosis.Faults;
 import io.github.poolguard.internal.diagnosis.FindingBuilder;
+import io.github.poolguard.internal.diagnosis.FindingKind;
 import io.github.poolguard.internal.diagnosis.PoolFacts;
 import io.github.poolguard.internal.diagnosis.PoolOversized;
 import io.github.poolguard.internal.diagnosis.RiskAssessor;
 import io.github.poolguard.internal.diagnosis.SettingsReview;
 import io.github.poolguard.internal.diagnosis.cause.Diagnostician;
+import io.github.poolguard.internal.diagnosis.cause.ProtectionFindings;
 import io.github.poolguard.internal.pool.HikariPools;
 import io.github.poolguard.internal.pool.HikariSettings;
 import io.github.poolguard.internal.pool.WatchedPool;
 import io.github.poolguard.internal.probe.Probe;
 import io.github.poolguard.internal.probe.Probes;
+import io.github.poolguard.internal.protection.PoolProtection;
 import io.github.poolguard.internal.sizing.PoolSizer;
 import io.github.poolguard.internal.sizing.PoolToSize;
 import io.github.poolguard.internal.sizing.SizeAdvice;
@@ -38,12 +42,14 @@ import io.github.poolguard.internal.snapshot.Pressure;
 import io.github.poolguard.internal.support.Figures;
 import io.github.poolguard.internal.tracking.JvmGauge;
 import io.github.poolguard.internal.tracking.PoolObserver;
+import io.github.poolguard.internal.tracking.PoolTracker;
 import io.github.poolguard.internal.tracking.SamplingPolicy;
 import io.github.poolguard.internal.tracking.ThreadInspector;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one pool from sample to verdict. For the sampler's thread only. */
@@ -58,6 +64,7 @@ final class PoolMonitor {
     private final EndpointBorrows endpoint = new EndpointBorrows();
     private final JvmGauge jvm;
     private final PoolObserver observer;
+    private final @Nullable PoolProtection protection;
     private final RiskAssessor assessor;
     private final PoolSizer sizer;
     private final SettingsReview review;
@@ -70,7 +77,13 @@ final class PoolMonitor {
     private Probe probe;
     private boolean reportedQueueing;
 
-    PoolMonitor(WatchedPool watched, Settings settings, Probes probes, ThreadInspector inspector, long samplingSince) {
+    PoolMonitor(
+            WatchedPool watched,
+            Settings settings,
+            Probes probes,
+            ThreadInspector inspector,
+            PoolProtection.@Nullable Shared protecting,
+            long samplingSince) {
         this.jvm = inspector.jvm();
         this.watched = watched;
         this.gaugesOnlyBecause = watched.gaugesOnlyBecause();
@@ -90,6 +103,10 @@ final class PoolMonitor {
         if (watched.addedAt() > samplingSince) {
             observer.startAt(watched.addedAt());
         }
+        PoolTracker tracker = watched.tracker();
+        this.protection = protecting == null || tracker == null || gaugesOnlyBecause != null
+                ? null
+                : new PoolProtection(protecting, watched.name(), watched.pool(), tracker, observer);
         this.sizer = new PoolSizer(
                 observer::recording,
                 settings.window(),
@@ -111,6 +128,9 @@ final class PoolMonitor {
         Gauges before = observer.gauges();
         long borrowsBefore = observer.borrows();
         observer.tick(now);
+        if (protection != null) {
+            protection.tick(now);
+        }
         Gauges gauges = observer.gauges();
         if (!review.hasSeenStart() && gauges.started()) {
             // Until its start a pool can still be pointed elsewhere.
@@ -131,6 +151,7 @@ final class PoolMonitor {
     }
 
     void close() {
+        Optional.ofNullable(protection).ifPresent(PoolProtection::close);
         observer.close();
     }
 
@@ -195,19 +216,36 @@ final class PoolMonitor {
             PoolOversized.find(facts, verdict.size(), budgets.isExceeded(budgeted))
                     .ifPresent(findings::add);
         });
-        Finding cause = verdict.cause();
+        Finding cause = withProtection(facts, verdict.cause(), findings, faults);
+        Protection protecting = protection == null ? null : protection.follow(facts.name(), pool, cause);
         String incidentCause = cause != null && assessment.risk().atLeast(Risk.HIGH) ? cause.id() : null;
         findings.replaceAll(finding -> accepted.mark(finding, incidentCause));
         findings.sort(FindingBuilder.WORST_FIRST);
         history.add(time.toEpochMilli(), pool);
         return new PoolState(
                 facts,
-                report(facts, cause, verdict.size()),
+                report(facts, cause, verdict.size(), protecting),
                 List.copyOf(findings),
                 cause == null ? null : accepted.mark(cause, incidentCause),
                 verdict.recovering(),
                 verdict.size(),
                 history);
+    }
+
+    /** Adds what there is to say of protection to the findings, and returns the cause as it then reads. */
+    private @Nullable Finding withProtection(
+            PoolFacts facts, @Nullable Finding cause, List<Finding> findings, Faults faults) {
+        if (protection != null) {
+            protection.fault().ifPresent(thrown -> faults.note("keep up protection", thrown));
+            protection
+                    .latelyReclaimed(facts.pool().at())
+                    .filter(_ -> findings.stream().noneMatch(FindingKind.CONNECTION_LEAK::is))
+                    .ifPresent(leak -> findings.add(ProtectionFindings.reclaimed(facts, leak)));
+            return cause;
+        }
+        Finding mentioned = cause == null ? null : ProtectionFindings.mention(facts, cause);
+        findings.replaceAll(finding -> mentioned != null && finding.equals(cause) ? mentioned : finding);
+        return mentioned;
     }
 
     private static String timeoutDiagnosis(Assessment assessment, Diagnostician.Verdict verdict) {
@@ -220,7 +258,8 @@ final class PoolMonitor {
                 : SamplingPolicy.NO_DIAGNOSIS;
     }
 
-    private PoolReport report(PoolFacts facts, @Nullable Finding cause, @Nullable SizeAdvice advice) {
+    private PoolReport report(
+            PoolFacts facts, @Nullable Finding cause, @Nullable SizeAdvice advice, @Nullable Protection protecting) {
         Assessment assessment = facts.assessment();
         PoolSnapshot pool = facts.pool();
         Gauges gauges = pool.gauges();
@@ -250,6 +289,7 @@ final class PoolMonitor {
                 tracked
                         ? null
                         : "Only Hikari's gauges are read, so there are no hold times, call sites or causes: "
-                                + gaugesOnlyBecause + ".");
+                                + gaugesOnlyBecause + ".",
+                protecting);
     }
 }

@@ -22,6 +22,8 @@ import io.github.poolguard.internal.pool.OtherPools;
 import io.github.poolguard.internal.pool.PoolRegistry;
 import io.github.poolguard.internal.pool.WatchedPool;
 import io.github.poolguard.internal.probe.Probes;
+import io.github.poolguard.internal.protection.PoolProtection;
+import io.github.poolguard.internal.protection.RequestThreads;
 import io.github.poolguard.internal.sizing.PoolSizer;
 import io.github.poolguard.internal.stack.CodeReader;
 import io.github.poolguard.internal.support.Jvm;
@@ -42,6 +44,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Samples all pools and assembles their report. For the sampler's thread only. */
 final class Reporter {
@@ -61,6 +64,7 @@ final class Reporter {
     private final UnwatchedPools unwatched = new UnwatchedPools();
     private final UndeclaredClients undeclared = new UndeclaredClients();
     private final Searches searches;
+    private final PoolProtection.@Nullable Shared protection;
     private final Probes probes;
     private final ShardGroups shards;
     private final long startedAt;
@@ -86,6 +90,13 @@ final class Reporter {
         this.application = application;
         this.inspector = new ThreadInspector(reader);
         this.faultLog = faultLog;
+        this.protection = settings.protection() == null
+                ? null
+                : new PoolProtection.Shared(
+                        settings.protection(),
+                        new RequestThreads(application.workers()),
+                        inspector::workOf,
+                        jvm.clock());
         this.faults = new Faults(faultLog);
         this.startedAt = jvm.now();
         this.since = jvm.wallClock().instant().truncatedTo(ChronoUnit.MILLIS).toString();
@@ -143,7 +154,9 @@ final class Reporter {
 
     private IsolatedPool isolated(WatchedPool watched) {
         return new IsolatedPool(
-                watched, () -> new PoolMonitor(watched, settings, probes, inspector, startedAt), new Faults(faultLog));
+                watched,
+                () -> new PoolMonitor(watched, settings, probes, inspector, protection, startedAt),
+                new Faults(faultLog));
     }
 
     /** Samples every pool, and returns whether a report is needed at once. */

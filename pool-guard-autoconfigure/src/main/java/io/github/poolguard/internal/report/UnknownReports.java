@@ -36,7 +36,8 @@ final class UnknownReports {
                 null,
                 null,
                 null,
-                last.note());
+                last.note(),
+                last.protection());
     }
 
     /** A pool that could not be examined. Its size is 0 if not even Hikari's gauges could be read. */
@@ -58,7 +59,8 @@ final class UnknownReports {
                 null,
                 null,
                 null,
-                "This pool could not be examined; see the guard-fault finding.");
+                "This pool could not be examined; see the guard-fault finding.",
+                null);
     }
 
     static Report stale(Report last, long seconds, @Nullable Throwable lastFault) {

@@ -37,6 +37,13 @@ public record Period(
                 .orElse(Usage.NONE);
     }
 
+    public long refusalsOf(String unit) {
+        return work.stream()
+                .filter(each -> each.name().equals(unit))
+                .mapToLong(WorkUsage::refused)
+                .sum();
+    }
+
     /** Whether clearly more borrowers arrived than were served. */
     public boolean queueGrew() {
         return attempts > (1 + QUEUE_NOISE) * usage.borrows() + 1;

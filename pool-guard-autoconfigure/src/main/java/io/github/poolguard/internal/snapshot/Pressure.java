@@ -6,6 +6,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * How hard borrowers are finding it to get a connection.
  *
+ * @param waitingInHikari those of the waiters that protection is not holding back
  * @param waitingShare the part of the last three seconds in which somebody was in a lasting wait
  * @param longestWait the seconds that the oldest present waiter has waited
  * @param stalledSeconds for how long there have been waiters and no return
@@ -19,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Pressure(
         int waiting,
+        int waitingInHikari,
         double waitingShare,
         double longestWait,
         double stalledSeconds,

@@ -9,4 +9,9 @@ import io.github.poolguard.internal.stack.Borrow;
  * @param borrow that of one of them
  * @param checking how many were last seen waiting for an idle connection to answer Hikari's check
  */
-public record Waiters(String work, int count, boolean servesCallers, Borrow borrow, int checking) {}
+public record Waiters(String work, int count, boolean servesCallers, Borrow borrow, int checking) {
+
+    public Waiters plus(int more) {
+        return new Waiters(work, count + more, servesCallers, borrow, checking);
+    }
+}

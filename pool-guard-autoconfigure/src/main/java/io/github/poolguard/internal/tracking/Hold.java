@@ -50,6 +50,12 @@ public final class Hold implements CallRecorder {
     private boolean autoCommit;
     boolean inTransaction;
     boolean failed;
+    boolean refused;
+
+    /** Whether protection has it waiting, or had when it failed, so that Hikari has not been asked. */
+    boolean heldBack;
+
+    Admission.@Nullable Permit permit;
 
     @Nullable
     BorrowStack stack;
@@ -181,6 +187,27 @@ public final class Hold implements CallRecorder {
 
     public @Nullable Work work() {
         return work;
+    }
+
+    public long arrivedAt() {
+        return arrivedAt;
+    }
+
+    public boolean hasEnded() {
+        return endedAt != 0;
+    }
+
+    /** Since its arrival. */
+    public long ageNanos() {
+        return Math.max(0, tracker.now() - arrivedAt);
+    }
+
+    public void heldBack(boolean now) {
+        heldBack = now;
+    }
+
+    public void permit(Admission.Permit granted) {
+        permit = granted;
     }
 
     /** Exact on its own thread only. */

@@ -23,6 +23,7 @@ import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -172,6 +173,10 @@ final class OpenHolds {
         }
         followed.outer = null;
         followed.possibleOuter = null;
+        if (hold.refused) {
+            usage.recordRefusal(hold);
+            pressure.refused(end);
+        }
         if (hold.failed) {
             pressure.failed(end);
         } else if (!followed.waiting()) {
@@ -216,6 +221,28 @@ final class OpenHolds {
 
     private Stream<FollowedHold> held() {
         return open.stream().filter(each -> each.counted && each.hold.endedAt() == 0);
+    }
+
+    /** The holders that protection has not admitted, such as those from before it began. */
+    int withoutPermit(Predicate<Admission.@Nullable Permit> valid) {
+        return (int) held().filter(each -> !valid.test(each.hold.permit)).count();
+    }
+
+    /** Evicts the leaked connections that have lain unused for this long, and returns them as they were. */
+    List<OpenHold> reclaim(long now, long unusedNanos) {
+        List<OpenHold> evicted = new ArrayList<>();
+        for (FollowedHold each : open) {
+            Hold hold = each.hold;
+            if (each.state() == HoldState.LEAKED && now - each.lastUsedAt >= unusedNanos) {
+                OpenHold leak = describe(each, now, null);
+                // Read last, as somebody may have picked it up since this tick began.
+                if (hold.endedAt() == 0 && !hold.inDriver() && !hold.touched && hold.driverMark() == each.driverMark) {
+                    hold.evict();
+                    evicted.add(leak);
+                }
+            }
+        }
+        return evicted;
     }
 
     private OpenHold describe(FollowedHold followed, long now, @Nullable Awaited awaited) {

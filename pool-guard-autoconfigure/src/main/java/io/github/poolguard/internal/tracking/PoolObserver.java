@@ -3,6 +3,7 @@ package io.github.poolguard.internal.tracking;
 import io.github.poolguard.internal.database.DatabaseKind;
 import io.github.poolguard.internal.snapshot.Gauges;
 import io.github.poolguard.internal.snapshot.LoadLevel;
+import io.github.poolguard.internal.snapshot.OpenHold;
 import io.github.poolguard.internal.snapshot.Period;
 import io.github.poolguard.internal.snapshot.PoolSnapshot;
 import io.github.poolguard.internal.snapshot.Pressure;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -128,7 +130,7 @@ public final class PoolObserver {
         borrows += gauges.active();
         // Returns cannot be seen, so a stall is never claimed.
         pressure.returned(now);
-        pressure.tick(now, elapsed, gauges, gauges.waiting(), gauges.waiting() > 0 ? elapsed : 0);
+        pressure.tick(now, elapsed, gauges, gauges.waiting(), 0, gauges.waiting() > 0 ? elapsed : 0);
     }
 
     private void readHolds(StackBudget stacks, OpenHolds open, long now, long elapsed, boolean first) {
@@ -172,7 +174,8 @@ public final class PoolObserver {
         if (longestWait > elapsed / PASSING) {
             usage.slice().peakWaiting = Math.max(usage.slice().peakWaiting, waiting);
         }
-        pressure.tick(now, elapsed, gauges, waiting, longestWait);
+        int heldBack = (int) waiters.stream().filter(each -> each.hold.heldBack).count();
+        pressure.tick(now, elapsed, gauges, waiting, heldBack, longestWait);
     }
 
     public Pressure pressure() {
@@ -195,6 +198,16 @@ public final class PoolObserver {
     /** The latest borrows that arrived after the given time. */
     public Recording recording(long since) {
         return holds == null ? Recording.NONE : holds.recording(since, tickedAt, span);
+    }
+
+    /** The holders that protection has not admitted. */
+    public int withoutPermit(Predicate<Admission.@Nullable Permit> valid) {
+        return holds == null ? 0 : holds.withoutPermit(valid);
+    }
+
+    /** Evicts the leaked connections that have lain unused for this long, and returns them as they were. */
+    public List<OpenHold> reclaim(Duration unused) {
+        return holds == null ? List.of() : holds.reclaim(tickedAt, unused.toNanos());
     }
 
     public void close() {

@@ -2,6 +2,7 @@ package io.github.poolguard.internal.tracking;
 
 import com.zaxxer.hikari.HikariDataSource;
 import com.zaxxer.hikari.pool.ProxyConnection;
+import io.github.poolguard.BorrowRefusedException;
 import io.github.poolguard.internal.database.Refusal;
 import io.github.poolguard.internal.database.SessionIds;
 import io.github.poolguard.internal.jdbc.TrackedConnection;
@@ -19,7 +20,7 @@ import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** The borrower's side of one pool. Thread-safe; takes no lock, does no I/O, and lets no fault of its own escape. */
+/** The borrower's side of one pool. Thread-safe; takes no lock of its own, does no I/O, and lets no fault of its own escape. */
 public final class PoolTracker {
 
     final Arrivals arrivals = new Arrivals();
@@ -32,6 +33,8 @@ public final class PoolTracker {
     private final AtomicReference<@Nullable Throwable> fault = new AtomicReference<>();
     private volatile boolean standsAside;
     private volatile @Nullable Refusal refusal;
+
+    private volatile @Nullable Admission admission;
 
     /** Absent until sampling begins. */
     private volatile @Nullable Diagnosis diagnosis;
@@ -57,7 +60,8 @@ public final class PoolTracker {
         }
         Connection pooled;
         try {
-            pooled = pool.getConnection();
+            Admission gate = admission;
+            pooled = gate == null ? pool.getConnection() : gate.borrow(hold);
         } catch (Throwable failure) {
             giveUp(hold, failure);
             throw failure;
@@ -89,6 +93,11 @@ public final class PoolTracker {
         } else {
             pool.evictConnection(connection);
         }
+    }
+
+    /** Has borrows go through this from now on. */
+    public void admitThrough(Admission gate) {
+        admission = gate;
     }
 
     /** Sets the line that timeouts carry from now on. */
@@ -164,10 +173,12 @@ public final class PoolTracker {
         try {
             // An interrupt or a closed pool says nothing about capacity.
             hold.failed = !hold.thread.isInterrupted() && !pool.isClosed();
-            if (hold.failed && failure instanceof SQLException sql) {
-                boolean timeout = sql instanceof SQLTransientConnectionException
-                        && String.valueOf(sql.getMessage()).contains("Connection is not available");
-                refusal = timeout && sql.getCause() == null ? null : Refusal.of(sql);
+            hold.refused = failure instanceof BorrowRefusedException;
+            if (hold.failed && (hold.refused ? failure.getCause() : failure) instanceof SQLException sql) {
+                boolean timeout = isTimeout(sql);
+                if (!hold.heldBack) {
+                    refusal = timeout && sql.getCause() == null ? null : Refusal.of(sql);
+                }
                 Diagnosis latest = diagnosis;
                 if (latest == null) {
                     earlyDiagnosis.apply(sql).map(Diagnosis::new).ifPresent(sql::addSuppressed);
@@ -181,8 +192,16 @@ public final class PoolTracker {
         hold.end();
     }
 
+    public static boolean isTimeout(SQLException failure) {
+        return failure instanceof SQLTransientConnectionException
+                && String.valueOf(failure.getMessage()).contains("Connection is not available");
+    }
+
     void ended(Hold hold) {
         try {
+            if (hold.permit != null) {
+                hold.permit.release(hold);
+            }
             arrivals.ended(hold);
         } catch (Throwable own) {
             fault.set(own);

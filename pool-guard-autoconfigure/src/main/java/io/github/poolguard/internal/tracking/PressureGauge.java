@@ -32,6 +32,8 @@ final class PressureGauge {
 
     private final Deque<Spell> waits = new ArrayDeque<>();
     private int waiting;
+    private int inHikari;
+    private long refusedAt;
     private long longestWait;
     private long noWaitersAt;
     private long filledAt;
@@ -61,8 +63,14 @@ final class PressureGauge {
         failures++;
     }
 
-    void tick(long now, long elapsed, Gauges gauges, int waiters, long oldestWait) {
+    void refused(long at) {
+        refusedAt = Math.max(refusedAt, at);
+    }
+
+    /** Of the waiters, {@code heldBack} are in protection's queue, and give Hikari no reason to open a connection. */
+    void tick(long now, long elapsed, Gauges gauges, int waiters, int heldBack, long oldestWait) {
         waiting = waiters;
+        inHikari = waiters - heldBack;
         longestWait = oldestWait;
         boolean grew = gauges.total() > total;
         total = gauges.total();
@@ -76,21 +84,23 @@ final class PressureGauge {
             connectFailure = gauges.supply().failure();
             connectFailedAt = connectFailure == 0 ? connectFailedAt : now;
         }
-        boolean wantsMore = gauges.total() < gauges.minimum() || (waiters > 0 && gauges.total() < gauges.maximum());
+        boolean wantsMore = gauges.total() < gauges.minimum() || (inHikari > 0 && gauges.total() < gauges.maximum());
         // Hikari heeds a raised minimum only at its next housekeeping, and one that failed to start waits for the next
         // borrow.
         boolean trying = !gauges.supply().suspended()
-                && (gauges.supply().opening() || waiters > 0 || (failures > 0 && now - failedAt < SPAN));
+                && (gauges.supply().opening() || inHikari > 0 || (failures > 0 && now - failedAt < SPAN));
         if (grew || !wantsMore || !trying) {
             filledAt = now;
         }
-        boolean belowSize = gauges.total() < gauges.maximum();
-        if (waiters == 0 || !belowSize) {
+        boolean belowSize = gauges.total() < gauges.maximum() && inHikari > 0;
+        if (!belowSize) {
             warmAt = now;
         }
         // A short wait for a pool that is still opening its connections is a cold start.
         boolean warmingUp = belowSize && (!gauges.started() || (now - grewAt < OPENING && now - warmAt < SPAN));
-        if (oldestWait >= LASTING_WAIT && !warmingUp) {
+        // Those who are refused would be waiting.
+        boolean refusing = refusedAt != 0 && now - refusedAt < SECOND;
+        if (refusing || (oldestWait >= LASTING_WAIT && !warmingUp)) {
             boolean waitedBefore = !waits.isEmpty() && waits.getLast().endedAt >= now - elapsed;
             waits.addLast(new Spell(
                     now,
@@ -139,6 +149,7 @@ final class PressureGauge {
         }
         return new Pressure(
                 waiting,
+                inHikari,
                 Math.min(1, (double) waited / SPAN),
                 Nanos.toSeconds(longestWait),
                 Nanos.toSeconds(now - Math.max(noWaitersAt, returnedAt)),

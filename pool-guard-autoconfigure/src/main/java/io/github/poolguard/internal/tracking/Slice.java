@@ -94,7 +94,10 @@ final class Slice {
                         .toList(),
                 work.entrySet().stream()
                         .map(unit -> new WorkUsage(
-                                unit.getKey(), unit.getValue().usage(1), WorkNames.servesCallers(unit.getKey())))
+                                unit.getKey(),
+                                unit.getValue().usage(1),
+                                WorkNames.servesCallers(unit.getKey()),
+                                unit.getValue().refused))
                         .sorted(Comparator.comparingDouble(unit -> -unit.usage().held()))
                         .toList());
     }

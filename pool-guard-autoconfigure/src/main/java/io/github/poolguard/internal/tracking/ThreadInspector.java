@@ -71,8 +71,8 @@ public final class ThreadInspector {
         jvm.woke(now, Math.max(lateNanos, looks.restIfSlow(now)));
     }
 
-    /** Asked anew each time, as a request's route may be found after it has borrowed. */
-    String workOf(Hold hold) {
+    /** Asked anew each time, as a request's route may be found after it has borrowed. May be called from any thread. */
+    public String workOf(Hold hold) {
         return hold.work != null ? hold.work.name() : threads.nameOf(hold.thread, hold.threadName);
     }
 

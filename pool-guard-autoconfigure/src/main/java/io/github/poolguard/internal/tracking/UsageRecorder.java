@@ -93,6 +93,10 @@ final class UsageRecorder {
         followed.recordedStatements = statements;
     }
 
+    void recordRefusal(Hold hold) {
+        slice.work(inspector.workOf(hold), Slice.ROOM_FOR_FOLLOWED_HOLDS).refused++;
+    }
+
     private void recordNesting(FollowedHold inner, long until) {
         FollowedHold outer = inner.outer;
         if (outer != null && outer.state() == HoldState.IN_USE) {

@@ -27,6 +27,7 @@ final class UsageSum {
     double nested;
     double abandoned;
     double onPurpose;
+    long refused;
 
     private Map<String, Double> sql = Map.of();
     private Map<Activity, Double> activities = Map.of();
@@ -91,6 +92,7 @@ final class UsageSum {
         nested += other.nested;
         abandoned += other.abandoned;
         onPurpose += other.onPurpose;
+        refused += other.refused;
         other.sql.forEach(this::sawStatement);
         other.activities.forEach(this::sawActivity);
         other.statementPlaces.forEach(this::sawStatementAt);

@@ -1,13 +1,14 @@
 package io.github.poolguard.internal.work;
 
 import io.github.poolguard.internal.support.SafeText;
-import java.util.HashMap;
+import java.util.Collections;
 import java.util.Map;
 import java.util.WeakHashMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.springframework.util.ClassUtils;
 
-/** Names the work of threads that nothing has marked. For the sampler's thread only. */
+/** Names the work of threads that nothing has marked. Thread-safe. */
 public final class ThreadWork {
 
     /** Far more than an application has executors, so the names are worked out anew only if each thread has its own. */
@@ -15,12 +16,13 @@ public final class ThreadWork {
 
     private static final Pattern DIGITS = Pattern.compile("\\d+");
 
-    private final Map<String, String> byThreadName = new HashMap<>();
-    private final Map<Thread, String> listeners = new WeakHashMap<>();
+    private final Map<String, String> byThreadName = new ConcurrentHashMap<>();
+    private final Map<Thread, String> listeners = Collections.synchronizedMap(new WeakHashMap<>());
+    private volatile boolean anyListener;
 
     /** The listener that the thread serves, or else its name without numbers. */
     public String nameOf(Thread thread, String threadName) {
-        String name = listeners.isEmpty() ? null : listeners.get(thread);
+        String name = anyListener ? listeners.get(thread) : null;
         if (name == null) {
             name = byThreadName.get(threadName);
         }
@@ -40,6 +42,7 @@ public final class ThreadWork {
     public void sawListener(Thread thread, String type, String method) {
         // One listener can have a method for each kind of message, and then only its class is certain.
         String onlyClass = ClassUtils.getShortName(type);
+        anyListener = true;
         listeners.merge(
                 thread,
                 WorkNames.method(type, method),

@@ -16,8 +16,10 @@ public final class WebFluxRoutes implements WebFilter, Ordered {
     public Mono<Void> filter(ServerWebExchange exchange, WebFilterChain chain) {
         String method = exchange.getRequest().getMethod().name();
         Map<String, Object> attributes = exchange.getAttributes();
-        Work request = new Work(Work.Kind.NAME_ONLY, () -> WorkNames.request(method, attributes.get(PATTERN)));
-        return chain.filter(exchange).contextWrite(context -> context.put(WorkPropagation.KEY, request));
+        Work request = Work.reactiveRequest(() -> WorkNames.request(method, attributes.get(PATTERN)));
+        return chain.filter(exchange)
+                .doFinally(_ -> request.end())
+                .contextWrite(context -> context.put(WorkPropagation.KEY, request));
     }
 
     @Override

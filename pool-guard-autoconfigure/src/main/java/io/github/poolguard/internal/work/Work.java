@@ -28,6 +28,7 @@ public final class Work {
     private volatile Supplier<String> name;
     private volatile boolean ended;
     private volatile boolean suspended;
+    private boolean reactiveRequest;
 
     /** Creates a run. Its name is worked out only if it borrows, and then on another thread. */
     public Work(Kind kind, Supplier<String> name) {
@@ -45,6 +46,18 @@ public final class Work {
     static Work task(Class<?> type, String method) {
         return new Work(
                 Kind.TASK, () -> WorkNames.method(type.getName(), method), null, Map.entry(type.getName(), method));
+    }
+
+    /** A request that has no thread of its own. Tasks that it starts get its name, and may outlast it. */
+    static Work reactiveRequest(Supplier<String> name) {
+        Work request = new Work(Kind.NAME_ONLY, name);
+        request.reactiveRequest = true;
+        return request;
+    }
+
+    /** Whether a client is known to be waiting for the answer. */
+    public boolean isOpenRequest() {
+        return (kind == Kind.REQUEST || reactiveRequest) && !ended();
     }
 
     /** The class and name of a task's method. */

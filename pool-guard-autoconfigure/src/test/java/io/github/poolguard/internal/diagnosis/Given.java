@@ -107,9 +107,9 @@ public final class Given {
     public Given job(String name, double rate, double databaseMillis, int waitersOfIt) {
         Usage usage = usage(name, rate, databaseMillis, 0).usage();
         sites.add(usage(site(name), name, usage));
-        work.add(new WorkUsage(name, usage, false));
+        work.add(new WorkUsage(name, usage, false, 0));
         waiters.add(new Waiters(name, waitersOfIt, false, borrow(site(name)), 0));
-        work.add(new WorkUsage("GET /other", usage("other", 10, 1, 0).usage(), true));
+        work.add(new WorkUsage("GET /other", usage("other", 10, 1, 0).usage(), true, 0));
         waiters.add(new Waiters("GET /other", 2, true, borrow(site("other")), 0));
         return this;
     }
@@ -177,6 +177,7 @@ public final class Given {
                 true,
                 new Gauges(true, 10, 10, total, total, waiting, 30_000, supply),
                 new Pressure(
+                        waiting,
                         waiting,
                         waitingShare,
                         waiting > 0 ? 0.1 : 0,

@@ -39,7 +39,8 @@ final class Rig implements AutoCloseable {
             null,
             0.5,
             Map.of(),
-            new AcceptedFindings(List.of()));
+            new AcceptedFindings(List.of()),
+            null);
     private final List<HikariDataSource> pools = new ArrayList<>();
 
     Rig() {

@@ -38,7 +38,24 @@ class SummaryTest {
         Diagnostician.Verdict verdict = leaking.verdict();
         Finding budget = Findings.of("budget-exceeded", null, null, "Too many.", Map.of());
         PoolReport pool = new PoolReport(
-                null, Risk.ELEVATED, null, 10, 1, 9, 0, null, null, null, null, null, null, null, null, null, null);
+                null,
+                Risk.ELEVATED,
+                null,
+                10,
+                1,
+                9,
+                0,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null,
+                null);
         assertThat(Summary.of(
                         Risk.ELEVATED,
                         List.of(budget, verdict.cause()),

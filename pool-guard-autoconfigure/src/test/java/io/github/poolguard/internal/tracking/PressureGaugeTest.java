@@ -30,6 +30,7 @@ class PressureGaugeTest {
                     TICK,
                     new Gauges(true, 40, minimum, totalAtTick.apply(tick), 0, waiters, 30_000, OPENING),
                     waiters,
+                    0,
                     Nanos.seconds(oldestWaitSeconds));
         }
         return gauge.read(now, null);
@@ -52,6 +53,7 @@ class PressureGaugeTest {
                     TICK,
                     new Gauges(true, 10, 10, 10, 10, waiters, 30_000, OPENING),
                     waiters,
+                    0,
                     Nanos.seconds(waiters * waitSeconds));
         }
         assertThat(gauge.read(now, null)
@@ -78,13 +80,13 @@ class PressureGaugeTest {
         Gauges full = new Gauges(true, 2, 2, 2, 2, 90, 30_000, OPENING);
         long slowTick = Nanos.seconds(2);
         now += slowTick;
-        gauge.tick(now, slowTick, full, 90, slowTick);
+        gauge.tick(now, slowTick, full, 90, 0, slowTick);
         assertThat(gauge.read(now, null).level(full).atLeast(LoadLevel.QUEUEING))
                 .as("after one pause")
                 .isFalse();
 
         now += slowTick;
-        gauge.tick(now, slowTick, full, 90, slowTick);
+        gauge.tick(now, slowTick, full, 90, 0, slowTick);
         assertThat(gauge.read(now, null).level(full)).isEqualTo(LoadLevel.QUEUEING);
     }
 }

@@ -9,6 +9,7 @@ import io.github.poolguard.internal.snapshot.Usage;
 import io.github.poolguard.internal.snapshot.Waiters;
 import io.github.poolguard.internal.stack.Borrow;
 import io.github.poolguard.internal.support.Words;
+import java.util.List;
 import java.util.Optional;
 
 /** One unit of work brings most of the waiters, with holds that are no longer than usual. */
@@ -52,16 +53,15 @@ final class BorrowFlood {
 
     /** The unit that brings most of the waiters and of the work. */
     static Optional<Waiters> suspect(PoolFacts c) {
-        return c.pool().waiters().stream()
+        // Those whom protection has just refused would be waiting.
+        List<Waiters> queue = c.pool().waiters().stream()
+                .map(unit -> unit.plus((int) c.recent().refusalsOf(unit.work())))
+                .toList();
+        int all = queue.stream().mapToInt(Waiters::count).sum();
+        return queue.stream()
                 .limit(1)
                 .filter(unit -> c.isQueueing()
-                        && unit.count()
-                                >= Math.max(
-                                        c.pool().capacity(),
-                                        MOST_WAITERS
-                                                * c.pool().waiters().stream()
-                                                        .mapToInt(Waiters::count)
-                                                        .sum())
+                        && unit.count() >= Math.max(c.pool().capacity(), MOST_WAITERS * all)
                         && doesMostOfTheWork(c, unit.work())
                         && c.recent().usageOf(unit.work()).borrows() >= 1
                         && !(unit.servesCallers() && isOrdinaryGrowth(c, unit)))

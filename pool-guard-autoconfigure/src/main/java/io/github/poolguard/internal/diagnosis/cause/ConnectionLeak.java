@@ -37,39 +37,43 @@ final class ConnectionLeak {
                 .orElseThrow();
         Optional<LeakForecast> forecast = LeakForecast.of(c.pool());
         Double untilEmpty = forecast.map(LeakForecast::secondsUntilEmpty).orElse(null);
-        return Optional.of(c.finding(FindingKind.CONNECTION_LEAK, c.severityByRisk())
-                .accountsFor(leaked.size() + Sessions.lockedBehind(c, hold -> hold.state() == HoldState.LEAKED))
-                .culprit(site, example.borrow().place(), work, c.pool())
-                .evidence("library", example.borrow().manner().library())
-                .evidence("inTransaction", example.inTransaction())
-                .evidence("leaked", leaked.size())
-                .evidence("oldestSeconds", leaked.get(0).ageSeconds())
-                .evidence(
-                        "owner",
-                        example.request()
-                                ? "the request has ended"
-                                : example.ownerEnded() ? "the task or thread has ended" : "the thread has moved on")
-                .evidence("thread", example.thread())
-                .evidence("statement", example.statement())
-                .evidence(
-                        "leaksPerMinute",
-                        forecast.map(leak -> 60 * leak.perSecond()).orElse(null))
-                .evidence("secondsUntilEmpty", untilEmpty)
-                .evidence(
-                        "otherSites",
-                        sites.stream()
-                                .skip(1)
-                                .limit(SiteShare.OTHER_SITES)
-                                .map(Site::culprit)
-                                .toList())
-                .say(
-                        c.partOfPool(leaked.size()) + (leaked.size() == 1 ? " was" : " were") + " borrowed by "
-                                + site.place(work) + " and never closed"
-                                + (untilEmpty == null || untilEmpty == 0
-                                        ? ""
-                                        : ", which empties the pool in about " + Words.duration(untilEmpty))
-                                + remedy(example.borrow()),
-                        advice(example.borrow()) + " Only a restart brings leaked connections back."));
+        return Optional.of(
+                c.finding(FindingKind.CONNECTION_LEAK, c.severityByRisk())
+                        .accountsFor(leaked.size() + Sessions.lockedBehind(c, hold -> hold.state() == HoldState.LEAKED))
+                        .culprit(site, example.borrow().place(), work, c.pool())
+                        .evidence("library", example.borrow().manner().library())
+                        .evidence("inTransaction", example.inTransaction())
+                        .evidence("leaked", leaked.size())
+                        .evidence("oldestSeconds", leaked.get(0).ageSeconds())
+                        .evidence(
+                                "owner",
+                                example.request()
+                                        ? "the request has ended"
+                                        : example.ownerEnded()
+                                                ? "the task or thread has ended"
+                                                : "the thread has moved on")
+                        .evidence("thread", example.thread())
+                        .evidence("statement", example.statement())
+                        .evidence(
+                                "leaksPerMinute",
+                                forecast.map(leak -> 60 * leak.perSecond()).orElse(null))
+                        .evidence("secondsUntilEmpty", untilEmpty)
+                        .evidence(
+                                "otherSites",
+                                sites.stream()
+                                        .skip(1)
+                                        .limit(SiteShare.OTHER_SITES)
+                                        .map(Site::culprit)
+                                        .toList())
+                        .say(
+                                c.partOfPool(leaked.size()) + (leaked.size() == 1 ? " was" : " were") + " borrowed by "
+                                        + site.place(work) + " and never closed"
+                                        + (untilEmpty == null || untilEmpty == 0
+                                                ? ""
+                                                : ", which empties the pool in about " + Words.duration(untilEmpty))
+                                        + remedy(example.borrow()),
+                                advice(example.borrow())
+                                        + " Only a restart brings leaked connections back, or protection with its reclaim-after."));
     }
 
     /** The end of a summary. */

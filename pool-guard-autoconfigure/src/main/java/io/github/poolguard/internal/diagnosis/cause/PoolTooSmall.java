@@ -37,7 +37,7 @@ final class PoolTooSmall {
         Usage usage = c.recent().usage();
         Gauges gauges = c.pool().gauges();
         boolean couldGrow =
-                gauges.total() < gauges.maximum() && c.pool().pressure().waiting() > 0;
+                gauges.total() < gauges.maximum() && c.pool().pressure().waitingInHikari() > 0;
         // Connections must be coming back, to borrowers who are still arriving.
         boolean flowing = c.pool().pressure().stalledSeconds() < Backlog.STALL_SECONDS
                 && !c.significant(overdue(c))

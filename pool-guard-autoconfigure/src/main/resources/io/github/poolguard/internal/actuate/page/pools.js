@@ -32,7 +32,8 @@ function showPools(report) {
     const pool = report.pools[name];
     const card = cards.get(name) ?? cards.set(name, poolCard(name)).get(name);
     fill(card.head, badge(pool.risk), el('b', name), pool.maximumPoolSize > 0 && el('span', `${pool.active} of ${pool.maximumPoolSize} in use, ${pool.waiting} waiting`),
-      code(pool.cause), el('span.muted', pool.server));
+      code(pool.cause), pool.protection?.limited.length > 0 && el('span', 'protection is limiting ' + pool.protection.limited.map(limit => limit.work).join(', ')),
+      el('span.muted', pool.server));
     card.node.hidden = !name.toLowerCase().includes(filter);
     if (!card.chosen && (names.length < 3 || (rank < 3 && RISKS.indexOf(pool.risk) < 3))) card.node.open = true;
     if (card.node.open) showPool(name, card);
@@ -69,6 +70,7 @@ function poolFigures(pool) {
     stats([['Failed borrows', pool.timeouts?.toString()], ['Leaked', pool.leaked > 0 && pool.leaked], ['Held on purpose', pool.heldOnPurpose > 0 && pool.heldOnPurpose],
       ['Full in about', pool.forecast?.secondsToExhaustion > 0 && duration(pool.forecast.secondsToExhaustion)], ['Recommended size', pool.sizing?.shortenHoldsToMillis === undefined && pool.recommendedSize],
       ['Headroom', pool.headroom && pool.risk === 'LOW' && (pool.headroom.loadFactor < 1 ? 'none' : number(pool.headroom.loadFactor) + '× this load')]]),
+    pool.protection && protection(pool.protection, pool.maximumPoolSize),
     pool.sizing && el('p', pool.sizing.advice),
     note(`Average of the last ${duration(law.windowSeconds)}: `
       + (law.meanHoldMillis === undefined ? '' : `${number(law.borrowsPerSecond)} borrows a second, held ${duration(law.meanHoldMillis / 1000)} each; `)
@@ -77,12 +79,23 @@ function poolFigures(pool) {
   ];
 }
 
+function protection(state, size) {
+  const refusals = Object.entries(state.refusedByWork);
+  return keyed('protection', el('div.protection', el('h3', 'Protection'),
+    !state.active ? el('p', 'It is standing aside, so borrows go straight to Hikari.')
+      : state.limited.length === 0 && note(`Nobody is limited. It keeps ${state.reserved} of ${size} connections for quick work.`),
+    state.limited.map(limit => el('p', code(limit.work), ` is limited to ${limit.connections} of ${size} connections; it holds ${limit.holding}, with ${limit.waiting} waiting.`)),
+    refusals.length > 0 && table(['Refused since start-up', 'Route'], refusals.map(([work, count]) => [number(count), code(work)])),
+    state.reclaimed.length > 0 && table(['Leaked connections evicted', 'Borrowed at', 'Route or job'],
+      state.reclaimed.map(leak => [number(leak.connections), code(leak.culprit) ?? el('span.muted', 'Not sampled'), code(leak.work)]))));
+}
+
 function usage(detail) {
   const sites = detail.callSites.filter(site => site.site || site.share > 0.02);
   const inDatabase = each => `${number(each.connections)} busy on average, ${percent(Math.min(1, each.inDatabase / each.connections || 0))} of it in the database`;
   const traffic = unit => present([inDatabase(unit),
     unit.meanHoldMillis !== undefined && `${number(unit.borrowsPerSecond)} borrows a second, held ${duration(unit.meanHoldMillis / 1000)} each`,
-    unit.waiting > 0 && `${unit.waiting} waiting now`]).join('; ');
+    unit.waiting > 0 && `${unit.waiting} waiting now`, unit.refused > 0 && `${unit.refused} refused`]).join('; ');
   return [el('h3', 'Who has kept connections busy, over the last ' + duration(detail.callSitesSeconds)),
     detail.work.length === 0 ? note('Nobody has borrowed lately.') : [
       key([['solid', 'In the database'], ['striped', 'Other work, in a transaction'], ['dotted', 'Other work, no transaction']]),
