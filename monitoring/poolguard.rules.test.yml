@@ -255,3 +255,19 @@ tests:
         exp_samples:
           - labels: '{alertname="PoolGuardExhaustion"}'
             value: 1
+
+  # A leak that protection keeps reclaiming never shows as leaked.
+  - interval: 1m
+    input_series:
+      - series: 'poolguard_protection_reclaimed_total{job="shop",instance="a",pool="main"}'
+        values: 0x15 1+1x5
+    alert_rule_test:
+      - eval_time: 14m
+        alertname: PoolGuardLeakReclaimed
+        exp_alerts: []
+      - eval_time: 18m
+        alertname: PoolGuardLeakReclaimed
+        exp_alerts:
+          - exp_labels: {severity: warning, job: shop, pool: main}
+            exp_annotations:
+              summary: Protection is evicting leaked connections of pool main of shop.

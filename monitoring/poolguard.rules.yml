@@ -92,6 +92,18 @@ groups:
         annotations:
           summary: Pool {{ $labels.pool }} of {{ $labels.job }} has leaked {{ $value }} connections.
 
+      # An evicted connection no longer counts as leaked, but the code still leaks.
+      - alert: PoolGuardLeakReclaimed
+        expr: |
+          sum by (job, pool) (
+            increase(poolguard_protection_reclaimed_total[10m])
+            unless on (job, instance, pool) poolguard_accepted{id="connection-leak"}
+          ) > 0
+        labels:
+          severity: warning
+        annotations:
+          summary: Protection is evicting leaked connections of pool {{ $labels.pool }} of {{ $labels.job }}.
+
       - alert: PoolGuardElevatedRisk
         expr: |
           max by (job, pool) (

@@ -10,8 +10,9 @@ class OpeningTime implements ApplicationListener<ApplicationReadyEvent> {
 
     private final Customers customers;
     private final DemoProperties demo;
+ private final ServiceLevel service;
 
-    OpeningTime(Customers customers, DemoProperties demo) {
+    OpeningTime(Customers customers, DemoProperties demo, ServiceLevel service) { this.service = service;
         this.customers = customers;
         this.demo = demo;
     }
@@ -20,12 +21,13 @@ class OpeningTime implements ApplicationListener<ApplicationReadyEvent> {
     @SuppressWarnings("FutureReturnValueIgnored") // It runs until the application stops.
     public void onApplicationEvent(ApplicationReadyEvent event) {
         if (demo.rate() > 0) {
-            customers.send("/shop/browse", demo.rate());
+            customers.send("/shop/browse", demo.rate(), service::record);
         }
         String url = customers.baseUrl();
         System.out.println("\nOpen               " + url + "/actuator/poolguard"
                 + "\nStage an incident  curl -X POST " + url + "/demo/stage/connection-leak"
-                + "\nHeal it            curl -X POST " + url + "/demo/heal"
+                + "\nAre others served? curl " + url + "/demo/served"
+ + "\nHeal it            curl -X POST " + url + "/demo/heal"
                 + "\nList the causes    curl " + url + "/demo\nStop with Ctrl-C.\n");
     }
 }

@@ -1,5 +1,6 @@
 package com.example.staged;
 
+import io.github.poolguard.BorrowRefusedException;
 import javax.sql.DataSource;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
@@ -12,7 +13,10 @@ import org.springframework.boot.autoconfigure.SpringBootApplication;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
 import org.springframework.scheduling.annotation.EnableAsync;
+import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.RestController;
@@ -42,6 +46,11 @@ public class Store {
     @GetMapping("/browse")
     void browse() {
         orders.getObject().browse();
+    }
+
+    @ExceptionHandler
+    ResponseEntity<String> refused(BorrowRefusedException refusal) {
+        return ResponseEntity.status(HttpStatus.SERVICE_UNAVAILABLE).body(refusal.getMessage());
     }
 
     @GetMapping("/ping")

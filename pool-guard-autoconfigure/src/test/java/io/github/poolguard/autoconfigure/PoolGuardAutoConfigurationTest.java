@@ -16,6 +16,7 @@ import io.github.poolguard.Risk;
 import io.github.poolguard.internal.actuate.PoolGuardEndpoint;
 import io.github.poolguard.internal.actuate.PoolGuardJmxExtension;
 import io.github.poolguard.internal.actuate.PoolGuardMeters;
+import io.github.poolguard.internal.protection.ProtectionSettings;
 import io.github.poolguard.internal.report.Settings;
 import io.github.poolguard.internal.work.Work;
 import java.io.IOException;
@@ -36,6 +37,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.springframework.aop.support.AopUtils;
 import org.springframework.beans.factory.annotation.Autowired;
@@ -144,7 +146,12 @@ class PoolGuardAutoConfigurationTest {
                 "budget.on-exceeded=explode",
                 "shards.spike=50",
                 "tag-connections=perhaps",
-                "pgbouncer.instances=0"
+                "pgbouncer.instances=0",
+                "protection.enabled=perhaps",
+                "protection.max-wait=2000",
+                "protection.max-wait=0",
+                "protection.reclaim-after=soon",
+                "protection.reclaim-after=0"
             })
     void aWrongValueStopsStartUpAndIsNamed(String setting) {
         runner.withPropertyValues("poolguard." + setting)
@@ -176,6 +183,21 @@ class PoolGuardAutoConfigurationTest {
                                 Reports.finding(context.getBean(PoolGuard.class).report(), "setting-ignored")
                                         .evidence())
                         .containsEntry("properties", List.of("POOLGUARD_BUDGET_" + name)));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "MAXWAIT, 500ms, RECLAIMAFTER, 90, PT1M30S",
+        "MAX_WAIT, PT0.5S, RECLAIM_AFTER, 2M, PT2M",
+        "MAXWAIT, 500MS, RECLAIMAFTER, Never,"
+    })
+    void protectionCanBeSetAsPeopleTypeIt(
+            String waitName, String wait, String reclaimName, String reclaim, Duration reclaimAfter) {
+        String prefix = "POOLGUARD_PROTECTION_";
+        withVariables(Map.of(prefix + "ENABLED", "TRUE", prefix + waitName, wait, prefix + reclaimName, reclaim))
+                .run(context -> assertThat(SettingsReader.read(context.getBean(PoolGuardProperties.class))
+                                .protection())
+                        .isEqualTo(new ProtectionSettings(Duration.ofMillis(500), reclaimAfter)));
     }
 
     @Test

@@ -6,6 +6,7 @@ import io.github.poolguard.internal.snapshot.Period;
 import io.github.poolguard.internal.support.Nanos;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.IntSummaryStatistics;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -199,8 +200,16 @@ final class AdmissionPolicy {
         int rivals = (int) queueing.stream()
                 .filter(other -> occupancy.isSlow(other) == slow)
                 .count();
-        boolean standing = now - (slow ? unit.queueSince : quickQueueSince) >= maxWait;
+        boolean standing =
+                now - unit.queueSince >= maxWait || (!slow && now - quickQueueSince >= maxWait && isSpreadOut());
         return occupancy.expectedWait(unit, rivals) > (standing ? Math.min(SHORT_WAIT, maxWait) : maxWait);
+    }
+
+    /** Whether the queue is long and no one unit's. Behind one that floods, the others are not to be refused. */
+    private boolean isSpreadOut() {
+        IntSummaryStatistics queues =
+                queueing.stream().mapToInt(unit -> unit.queue.size()).summaryStatistics();
+        return queues.getSum() > 2L * Math.max(queues.getMax(), capacity.connections());
     }
 
     /** Takes a waiter out of its queue. */

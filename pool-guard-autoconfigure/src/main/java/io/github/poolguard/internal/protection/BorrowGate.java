@@ -31,6 +31,11 @@ final class BorrowGate {
     /** Waiters look for themselves this often whether the gate still works, as a loop that has stopped wakes nobody. */
     private static final long LOOK = Nanos.seconds(0.5);
 
+    /** About what it costs to put a thread to sleep and wake it again. */
+    private static final double BRIEF_MILLIS = 0.1;
+
+    private static final int RETRIES = 16;
+
     private final AdmissionPolicy policy;
     private final Function<Hold, String> names;
     private final BooleanSupplier poolAnswers;
@@ -40,6 +45,7 @@ final class BorrowGate {
     private final Map<Hold, Ticket> tickets = new HashMap<>();
     private volatile long activeUntil;
     private volatile boolean stopped;
+    private volatile boolean briefHolds;
     private volatile @Nullable Throwable fault;
 
     /**
@@ -58,11 +64,23 @@ final class BorrowGate {
     /** Admits a borrower if that needs no decision. If it does not, {@link #enter} must follow. */
     boolean tryEnter(Hold hold) {
         try {
-            return hold.arrivedAt() < activeUntil && !stopped && permits.tryTake(hold);
+            return hold.arrivedAt() < activeUntil && !stopped && (permits.tryTake(hold) || (briefHolds && retry(hold)));
         } catch (Throwable own) {
             fail(own);
             return false;
         }
+    }
+
+    /** Once threads sleep in a queue for holds that are briefer than waking one, all go on sleeping in turn. */
+    @SuppressWarnings("ThreadPriorityCheck")
+    private boolean retry(Hold hold) {
+        for (int i = 0; i < RETRIES; i++) {
+            Thread.yield();
+            if (permits.tryTake(hold)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Waits for the decision, until the deadline at most. An interrupt ends the wait too, and stays set. */
@@ -129,6 +147,8 @@ final class BorrowGate {
 
     /** Takes in the latest traffic, and returns who is limited. */
     List<Protection.Limit> measure(Period recent, @Nullable Nesting nesting) {
+        Double meanHold = recent.usage().meanHoldMillis();
+        briefHolds = meanHold != null && meanHold < BRIEF_MILLIS;
         List<Protection.Limit> limits = new ArrayList<>();
         update((holders, now) -> {
             tickets.keySet().removeIf(Hold::hasEnded);

@@ -16,6 +16,9 @@ final class Occupancy {
     private static final class Holds {
         private int all;
         private int slow;
+
+        /** Those that are far longer than is typical of the unit, or left behind. */
+        private int overdue;
     }
 
     private static final Holds NONE = new Holds();
@@ -41,6 +44,7 @@ final class Occupancy {
                 Holds holds = byUnit.computeIfAbsent(holder.unit, _ -> new Holds());
                 holds.all++;
                 holds.slow += isSlow(holder) ? 1 : 0;
+                holds.overdue += holder.isLeftBehind() || now - holder.since > 2 * holder.unit.typicalHold(now) ? 1 : 0;
             }
         }
         for (Unit unit : byUnit.keySet()) {
@@ -82,9 +86,12 @@ final class Occupancy {
         if (holds == null) {
             return size - units.reserveFromFirstBorrow(unit, slowedBusy, size);
         }
-        double discount =
-                slowedBusy - (isSlow(unit) ? unit.quickBusy : 0) - (holds.slow == holds.all ? units.lull() : 0);
-        return size - units.reserve(unit, discount, size);
+        double discount = slowedBusy - (isSlow(unit) ? unit.quickBusy : 0);
+        if (unit.typicalHold(now) >= Unit.SLOW && holds.overdue == 0) {
+            // What it takes comes back, and then goes to quick waiters first.
+            return size - units.tightReserve(unit, discount, size);
+        }
+        return size - units.reserve(unit, discount - (holds.slow == holds.all ? units.lull() : 0), size);
     }
 
     /** Whether the reserve keeps it from a further connection, even if one is free. */

@@ -30,6 +30,9 @@ final class Units {
     /** For each measurement, which come a second apart. */
     private static final double FADING = 0.9;
 
+    /** What is left of a sum when its parts are taken away again is no traffic. */
+    private static final double ROUNDING = 1e-9;
+
     private final Map<String, Unit> byName = new HashMap<>();
 
     /** Two are enough to tell whether a unit shares the pool with any. */
@@ -109,9 +112,17 @@ final class Units {
      */
     int reserve(@Nullable Unit from, double discount, int size) {
         double others = othersBusy(from, discount);
+        return bounded(Math.min(needed(others), Math.max(size / 2, tight(others))), from, size);
+    }
+
+    /** The same with no room for bursts. */
+    int tightReserve(Unit from, double discount, int size) {
+        return bounded(tight(othersBusy(from, discount)), from, size);
+    }
+
+    private int bounded(int wanted, @Nullable Unit from, int size) {
         boolean shared = routes.size() > (from != null && routes.contains(from.name) ? 1 : 0);
         int least = shared ? (size >= SPARES_TWO ? 2 : 1) : 0;
-        int wanted = Math.min(needed(others), Math.max(size / 2, tight(others)));
         return Math.min(size - 1, Math.max(least, wanted));
     }
 
@@ -125,11 +136,11 @@ final class Units {
     }
 
     private static int tight(double busy) {
-        return (int) Math.ceil(busy / TIGHT);
+        return (int) Math.ceil(busy / TIGHT - ROUNDING);
     }
 
-    /** The square root is the room that random arrivals need. What rounding leaves of a sum is no traffic. */
+    /** The square root is the room that random arrivals need.  */
     static int needed(double busy) {
-        return busy < 1e-9 ? 0 : (int) Math.ceil(busy + Math.sqrt(busy));
+        return busy < ROUNDING ? 0 : (int) Math.ceil(busy + Math.sqrt(busy));
     }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.github.poolguard.Finding;
 import io.github.poolguard.Incident;
+import io.github.poolguard.PoolReport;
+import io.github.poolguard.Protection;
 import io.github.poolguard.Report;
 import io.github.poolguard.Risk;
 import io.github.poolguard.internal.diagnosis.Findings;
@@ -99,6 +101,61 @@ class ReportLogTest {
                                 .contains(
                                         "has recovered after 80 s, with 3 failed borrows",
                                         "Main cause: work-while-holding"));
+    }
+
+    @Test
+    void tellsWhomProtectionLimitsAndWhatItRefusesAndReclaims(CapturedOutput output) {
+        for (int second = 0; second < 100; second++) {
+            Protection protection = new Protection(
+                    true,
+                    3,
+                    second < 90 ? List.of(new Protection.Limit("POST /pay", 7, 7, 1)) : List.of(),
+                    0,
+                    Map.of("POST /pay", 10L * Math.min(90, second + 1)),
+                    second < 95
+                            ? List.of()
+                            : List.of(
+                                    new Protection.Reclaimed("Shop.export(Shop.java:3)", "GET /export", second - 94)));
+            PoolReport pool = new PoolReport(
+                    null,
+                    Risk.LOW,
+                    null,
+                    10,
+                    1,
+                    9,
+                    0,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    null,
+                    protection);
+            log.accept(new Report(
+                    Risk.LOW,
+                    "",
+                    at(second),
+                    at(0),
+                    null,
+                    List.of(),
+                    Map.of("pool", pool),
+                    List.of(),
+                    List.of(),
+                    List.of()));
+        }
+
+        assertThat(entries(output))
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("limits POST /pay to 7 of 10"),
+                        line -> assertThat(line).contains("refused", "10 of POST /pay"),
+                        line -> assertThat(line).contains("refused", "610 of POST /pay"),
+                        line -> assertThat(line).contains("no longer holds back POST /pay"),
+                        line -> assertThat(line).contains("refused", "900 of POST /pay"),
+                        line -> assertThat(line).contains("evicted 1 leaked connection", "Shop.export(Shop.java:3)"));
     }
 
     @Test

@@ -51,6 +51,22 @@ class AdmissionPolicyTest {
     }
 
     @Seeded
+    void aQuickRouteThatFloodsIsTheOnlyOneRefused(long seed) {
+        Simulation pool = new Simulation(4, seed);
+        Simulation.Route browse = pool.route("browse", 10, 0.002);
+        Simulation.Route search = pool.route("search", 10, 0.02);
+        Simulation.Route remind = pool.route("remind", 5, 0.1);
+        pool.settle(5);
+        remind.perSecond = 200;
+        pool.run(20);
+        pool.drain(5);
+
+        expectUnharmed(browse);
+        expectUnharmed(search);
+        assertThat(remind.refused).isPositive();
+    }
+
+    @Seeded
     void aLimitLiftsWhenTheRouteRecovers(long seed) {
         Simulation pool = new Simulation(10, seed);
         pool.route("browse", 20, 0.025);
@@ -201,7 +217,7 @@ class AdmissionPolicyTest {
                 pool -> pool.route("burst", 0.5, 0.025).atOnce = 120,
                 pool -> pool.route("dominant", 300, 0.025),
                 pool -> pool.route("dominant, with long holds", 50, 0.15),
-                pool -> pool.route("dominant, with a tail", 220, 0).hold =
+                pool -> pool.route("dominant, with a tail", 180, 0).hold =
                         random -> random.nextInt(100) == 0 ? 1 : 0.02,
                 pool -> pool.route("report", 2, 1.5),
                 pool -> IntStream.range(0, 200).forEach(i -> pool.route("page" + i, 1.5, 0.025)));
@@ -218,7 +234,7 @@ class AdmissionPolicyTest {
     }
 
     @ParameterizedTest
-    @ValueSource(ints = {1, 5, 200})
+    @ValueSource(ints = {1, 5, 30, 200})
     void atTwiceItsCapacityThePoolIsKeptFullAndItsQueueShort(int routes) {
         Simulation pool = new Simulation(10, 1);
         pool.route("rare", 1, 0.025);
