@@ -55,7 +55,11 @@ final class FaultyShop implements AutoCloseable {
         partner.start();
         context = Boot.application(remedy == Remedy.POOL_GUARD, url)
                 .web(WebApplicationType.SERVLET)
-                .properties("poolguard.protection.enabled=true", "server.shutdown=immediate", "management.endpoints.web.exposure.include=health", "logging.level.root=off")
+                .properties(
+                        "poolguard.protection.enabled=true",
+                        "server.shutdown=immediate",
+                        "management.endpoints.web.exposure.include=health",
+                        "logging.level.root=off")
                 .initializers((GenericApplicationContext beans) -> {
                     beans.registerBean(RouterFunction.class, this::routes);
                     IntStream.range(0, shards)

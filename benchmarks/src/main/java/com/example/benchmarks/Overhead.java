@@ -58,7 +58,7 @@ public class Overhead {
 
     @Setup
     @SuppressWarnings("unchecked")
-    public void start() {
+    public void start() throws SQLException {
         context = Boot.application(wrapper.equals("poolguard") || wrapper.equals("protection"), NullDriver.URL)
                 .properties("poolguard.protection.enabled=" + wrapper.equals("protection"))
                 .run();
@@ -72,6 +72,11 @@ public class Overhead {
                             .build());
             flexy.start();
             dataSource = flexy;
+        }
+        // On one thread first, since sixteen leave the compiler so little CPU that it may not be done when timing
+        // begins.
+        for (long end = System.nanoTime() + 3_000_000_000L; System.nanoTime() < end; ) {
+            descend(DEPTH);
         }
     }
 
@@ -116,8 +121,7 @@ public class Overhead {
                             .include(Overhead.class.getName())
                             .threads(threads)
                             .addProfiler(GCProfiler.class)
-                            // Sixteen busy threads leave the compiler little CPU.
-                            .warmupIterations(threads == 1 ? 3 : 12)
+                            .warmupIterations(threads == 1 ? 2 : 7)
                             .forks(args.length > 0 ? Integer.parseInt(args[0]) : 3)
                             .verbosity(VerboseMode.SILENT)
                             .shouldFailOnError(true)

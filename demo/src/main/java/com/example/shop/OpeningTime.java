@@ -10,9 +10,10 @@ class OpeningTime implements ApplicationListener<ApplicationReadyEvent> {
 
     private final Customers customers;
     private final DemoProperties demo;
- private final ServiceLevel service;
+    private final ServiceLevel service;
 
-    OpeningTime(Customers customers, DemoProperties demo, ServiceLevel service) { this.service = service;
+    OpeningTime(Customers customers, DemoProperties demo, ServiceLevel service) {
+        this.service = service;
         this.customers = customers;
         this.demo = demo;
     }
@@ -27,7 +28,7 @@ class OpeningTime implements ApplicationListener<ApplicationReadyEvent> {
         System.out.println("\nOpen               " + url + "/actuator/poolguard"
                 + "\nStage an incident  curl -X POST " + url + "/demo/stage/connection-leak"
                 + "\nAre others served? curl " + url + "/demo/served"
- + "\nHeal it            curl -X POST " + url + "/demo/heal"
+                + "\nHeal it            curl -X POST " + url + "/demo/heal"
                 + "\nList the causes    curl " + url + "/demo\nStop with Ctrl-C.\n");
     }
 }

@@ -1,10 +1,10 @@
 package com.example.shop;
 
-import org.springframework.web.bind.annotation.GetMapping;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import org.springframework.web.bind.annotation.RestController;
 import java.util.Deque;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.RestController;
 
 /** Says how the ordinary customers have lately been served, which is what protection is for. */
 @RestController
@@ -14,7 +14,8 @@ class ServiceLevel {
     private final Deque<Boolean> servedInASecond = new ArrayDeque<>();
 
     synchronized void record(long latencyNanos, boolean succeeded) {
-        servedInASecond.addLast(succeeded && latencyNanos <= Duration.ofSeconds(1).toNanos());
+        servedInASecond.addLast(
+                succeeded && latencyNanos <= Duration.ofSeconds(1).toNanos());
         if (servedInASecond.size() > LATEST) {
             servedInASecond.removeFirst();
         }
@@ -26,6 +27,7 @@ class ServiceLevel {
 
     @GetMapping("/demo/served")
     synchronized String summary() {
-        return served() + " of the last " + servedInASecond.size() + " ordinary requests were served within a second.\n";
+        return served() + " of the last " + servedInASecond.size()
+                + " ordinary requests were served within a second.\n";
     }
 }

@@ -1,11 +1,12 @@
 package com.example.shop;
 
-import org.springframework.context.ConfigurableApplicationContext;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.Tag;
-import java.time.Duration;
-import static org.awaitility.Awaitility.await;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.springframework.context.ConfigurableApplicationContext;
 
 @Tag("outages")
 class ProtectionDemoTest {
@@ -24,7 +25,8 @@ class ProtectionDemoTest {
 
     @Test
     void withProtectionTheyAreServedAndThePageSaysWhoIsLimited() throws Exception {
-        try (ConfigurableApplicationContext demo = Demos.start("--poolguard.protection.enabled=true"); Browser browser = new Browser()) {
+        try (ConfigurableApplicationContext demo = Demos.start("--poolguard.protection.enabled=true");
+                Browser browser = new Browser()) {
             ServiceLevel service = demo.getBean(ServiceLevel.class);
             browser.driver.get(demo.getBean(Customers.class).baseUrl() + "/actuator/poolguard");
             browser.awaitText("#pools .protection", "Nobody is limited");

@@ -10,6 +10,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -59,11 +60,15 @@ class MonitoringFilesTest {
                 Postgres.shared().newDatabase(),
                 15,
                 "management.endpoints.web.exposure.include=prometheus",
-                "poolguard.ignore=open-in-view")) {
+                "poolguard.ignore=open-in-view",
+                "poolguard.protection.enabled=true")) {
             scene.requests("export", 1);
-            await().atMost(Duration.ofSeconds(15)).untilAsserted(() -> {
+            Set<String> scraped = new HashSet<>();
+            // The forecast is there while the leak grows, and a limit once it has reached the reserve.
+            await().atMost(Duration.ofSeconds(40)).untilAsserted(() -> {
                 String scrape = scene.http().get("/actuator/prometheus").body();
-                assertThat(meters(scrape)).isEqualTo(documented);
+                scraped.addAll(meters(scrape));
+                assertThat(scraped).isEqualTo(documented);
                 assertThat(scrape)
                         .containsPattern("poolguard_findings\\{id=\"connection-leak\".*} 1.0")
                         .doesNotContain("Orders.", "select ");

@@ -2,6 +2,7 @@ package io.github.poolguard.internal.spring;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.github.poolguard.internal.tracking.PoolTracker;
+import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.sql.Connection;
 import javax.sql.DataSource;
@@ -37,15 +38,32 @@ final class PoolInterceptor implements MethodInterceptor {
             // Somebody has given the proxy another target.
             return call.proceed();
         }
-        boolean borrow =
-                call.getArguments().length == 0 && call.getMethod().getName().equals("getConnection");
+        return isBorrow(call.getMethod(), call.getArguments()) ? borrow() : mirrored(() -> other(call));
+    }
+
+    static boolean isBorrow(Method method, @Nullable Object[] arguments) {
+        return arguments.length == 0 && method.getName().equals("getConnection");
+    }
+
+    @Nullable
+    Object borrow() throws Throwable {
         FieldMirror mirror = fields;
-        if (mirror == null || (borrow && mirror.started())) {
-            return borrow ? tracker.borrow() : other(call);
+        return mirror != null && mirror.started() ? tracker.borrow() : mirrored(tracker::borrow);
+    }
+
+    private interface Call {
+        @Nullable
+        Object run() throws Throwable;
+    }
+
+    private @Nullable Object mirrored(Call call) throws Throwable {
+        FieldMirror mirror = fields;
+        if (mirror == null) {
+            return call.run();
         }
         update(mirror);
         try {
-            return borrow ? tracker.borrow() : other(call);
+            return call.run();
         } finally {
             update(mirror);
         }

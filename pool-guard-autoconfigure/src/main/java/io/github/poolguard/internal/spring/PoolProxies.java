@@ -21,6 +21,7 @@ import org.springframework.aop.support.AopUtils;
 import org.springframework.aop.support.DefaultIntroductionAdvisor;
 import org.springframework.aop.support.DelegatingIntroductionInterceptor;
 import org.springframework.aot.AotDetector;
+import org.springframework.cglib.proxy.Factory;
 import org.springframework.context.aot.AbstractAotProcessor;
 import org.springframework.core.SpringProperties;
 import org.springframework.util.ClassUtils;
@@ -133,6 +134,7 @@ public final class PoolProxies {
         HikariDataSource proxy =
                 (HikariDataSource) factory.getProxy(pool.getClass().getClassLoader());
         interceptor.mirrorFieldsOn(proxy);
+        BorrowShortcut.install((Factory) proxy, factory, interceptor);
         return proxy;
     }
 

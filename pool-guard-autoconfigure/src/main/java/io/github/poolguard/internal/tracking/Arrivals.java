@@ -24,6 +24,9 @@ final class Arrivals implements HoldListener {
     /** Threads that share a slot only displace each other more often. */
     private static final int SLOTS = 256;
 
+    /** A cache line, so that two cores do not write the same one. */
+    private static final int SPACING = 16;
+
     final LongAdder overflowBorrows = new LongAdder();
     final LongAdder overflowNanos = new LongAdder();
 
@@ -59,10 +62,10 @@ final class Arrivals implements HoldListener {
     private void keepInSight(Hold hold) {
         AtomicReferenceArray<@Nullable Hold> slots = latestOverflow.get();
         if (slots == null) {
-            slots = Objects.requireNonNull(
-                    latestOverflow.updateAndGet(made -> made != null ? made : new AtomicReferenceArray<>(SLOTS)));
+            slots = Objects.requireNonNull(latestOverflow.updateAndGet(
+                    made -> made != null ? made : new AtomicReferenceArray<>(SLOTS * SPACING)));
         }
-        Hold before = slots.getAndSet((int) hold.thread.threadId() & (SLOTS - 1), hold);
+        Hold before = slots.getAndSet(((int) hold.thread.threadId() & (SLOTS - 1)) * SPACING, hold);
         if (before != null && before.endedAt() == 0) {
             displaced.offer(before);
         }
@@ -76,7 +79,7 @@ final class Arrivals implements HoldListener {
         }
         List<Hold> open = Stream.concat(
                         Stream.generate(displaced::poll).limit(displaced.size()),
-                        IntStream.range(0, SLOTS).mapToObj(slot -> slots.getAndSet(slot, null)))
+                        IntStream.range(0, SLOTS).mapToObj(slot -> slots.getAndSet(slot * SPACING, null)))
                 .filter(hold -> hold != null && hold.endedAt() == 0)
                 .sorted(Comparator.comparingLong(hold -> hold.arrivedAt))
                 .toList();

@@ -20,6 +20,7 @@ import io.github.poolguard.internal.snapshot.OpenHold;
 import io.github.poolguard.internal.snapshot.Period;
 import io.github.poolguard.internal.snapshot.PoolSnapshot;
 import io.github.poolguard.internal.snapshot.Pressure;
+import io.github.poolguard.internal.snapshot.SessionUse;
 import io.github.poolguard.internal.snapshot.SiteUsage;
 import io.github.poolguard.internal.snapshot.Usage;
 import io.github.poolguard.internal.snapshot.Waiters;
@@ -70,6 +71,7 @@ public final class Given {
     public String prefix = "spring.datasource.hikari";
     public final List<SiteUsage> sites = new ArrayList<>();
     public final List<SiteUsage> calmSites = new ArrayList<>();
+    public final List<SessionUse> sessionUses = new ArrayList<>();
     public final List<OpenHold> holders = new ArrayList<>();
 
     public static Site site(String name) {
@@ -202,7 +204,7 @@ public final class Given {
                 0,
                 null,
                 List.of(),
-                List.of(),
+                List.copyOf(sessionUses),
                 peakInUse,
                 observedSeconds);
     }

@@ -127,6 +127,22 @@ record Sessions(Contention contention, List<Contention.Running> running) {
                 .filter(site -> site.culprit() != null));
     }
 
+    /** Whether the reading was taken before this site took to the pool, and so cannot clear it of lock waits. */
+    static boolean wereReadBefore(PoolFacts c, Site site) {
+        long readAt = c.pool().at()
+                - Nanos.seconds(
+                        Math.min(FRESH_SECONDS, c.server().readingAge(c.pool().at())));
+        List<SessionUse> uses = c.pool().sessionUses();
+        Predicate<SessionUse> begun = use -> use.from() <= readAt;
+        List<SessionUse> own =
+                uses.stream().filter(use -> use.site().equals(site)).toList();
+        // With no use at all from before it, the record may merely not reach back so far.
+        return of(c).isPresent()
+                && !own.isEmpty()
+                && own.stream().noneMatch(begun)
+                && uses.stream().anyMatch(begun);
+    }
+
     /** Whether the server knows nothing of many calls that are under way, which may then be on dead sockets. */
     static boolean missCalls(PoolFacts c) {
         return of(c).filter(seen -> c.significant(seen.unseenCalls(c, 0).size()))

@@ -86,6 +86,7 @@ final class SlowDatabase {
                         c,
                         site -> locked == null
                                 || !(locked.contains(site.site()) || site.site().culprit() == null))
+                .filter(share -> !Sessions.wereReadBefore(c, share.worst().site()))
                 .flatMap(share -> confirmed(c, share, kind(c, share.worst(), cpuBound))
                         .map(kind -> describe(
                                 c,

@@ -13,6 +13,7 @@ import io.github.poolguard.internal.probe.ServerView;
 import io.github.poolguard.internal.sizing.Traces;
 import io.github.poolguard.internal.snapshot.HoldState;
 import io.github.poolguard.internal.snapshot.JvmLoad;
+import io.github.poolguard.internal.snapshot.SessionUse;
 import io.github.poolguard.internal.snapshot.Usage;
 import io.github.poolguard.internal.stack.Site;
 import java.io.IOException;
@@ -92,6 +93,17 @@ class DiagnosticianTest {
     void lockWaitsAreNotSlowStatements() {
         given.now("A", 20, 500, 0).lockWaits = 9;
         assertThat(given.verdict().findings()).extracting(Finding::id).containsExactly("lock-contention");
+    }
+
+    @Test
+    void aReadingFromBeforeASiteBeganDoesNotClearItOfLockWaits() {
+        given.now("A", 20, 500, 0);
+        given.sessionUses.add(new SessionUse(1, Given.site("Other"), given.at - Given.SECOND, given.at));
+        given.sessionUses.add(new SessionUse(2, Given.site("A"), given.at + 1, given.at + 2));
+        assertThat(given.verdict().cause()).isNull();
+
+        given.sessionUses.add(new SessionUse(3, Given.site("A"), given.at - 1, given.at + 2));
+        expect("slow-database", "A");
     }
 
     @Test
