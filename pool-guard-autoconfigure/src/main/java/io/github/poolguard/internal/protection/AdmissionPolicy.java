@@ -89,7 +89,7 @@ final class AdmissionPolicy {
             borrower.depth += holder.owner.equals(borrower.owner) && holder.since < borrower.since ? 1 : 0;
         }
         if (borrower.depth > 0) {
-            units.sawNesting(borrower.unit, Math.min(borrower.depth, Occupancy.DEEPEST), now);
+            units.sawNesting(borrower.unit, Math.min(borrower.depth, NestingRules.DEEPEST), now);
         }
     }
 
@@ -142,12 +142,13 @@ final class AdmissionPolicy {
             return null;
         }
         Set<Object> waitingOwners = waitingOwners();
+        NestingRules rules = new NestingRules(occupancy);
         return nested.stream()
-                .filter(inner -> occupancy.admitsNested(inner, waitingOwners))
+                .filter(inner -> rules.admitsNested(inner, waitingOwners))
                 .max(Comparator.comparingInt(inner -> inner.depth))
                 .or(() -> queueing.stream()
                         .map(unit -> unit.queue.getFirst())
-                        .filter(occupancy::admits)
+                        .filter(rules::admits)
                         .min(Comparator.comparingInt((Borrower head) -> occupancy.heldBy(head.unit))
                                 .thenComparingLong(head -> head.since)))
                 .orElse(null);
@@ -202,7 +203,7 @@ final class AdmissionPolicy {
                 .count();
         boolean standing =
                 now - unit.queueSince >= maxWait || (!slow && now - quickQueueSince >= maxWait && isSpreadOut());
-        return occupancy.expectedWait(unit, rivals) > (standing ? Math.min(SHORT_WAIT, maxWait) : maxWait);
+        return WaitEstimate.of(occupancy, unit, rivals) > (standing ? Math.min(SHORT_WAIT, maxWait) : maxWait);
     }
 
     /** Whether the queue is long and no one unit's. Behind one that floods, the others are not to be refused. */

@@ -1,16 +1,16 @@
 package io.github.poolguard.internal.protection;
 
+import io.github.poolguard.internal.support.Nanos;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.function.Predicate;
 
-/** Who holds a pool's connections at one instant, and what follows for those who want one. */
+/** Who holds a pool's connections at one instant, and how far the reserve limits each unit. */
 final class Occupancy {
 
-    /** A thread that has more than this is leaking in a loop, not nesting. */
-    static final int DEEPEST = 3;
+    /** A thread that is merely waiting for a CPU has had one by then. */
+    private static final long OVERDUE = Nanos.seconds(0.1);
 
     /** One unit's holds, but for those that it has outlived. */
     private static final class Holds {
@@ -23,16 +23,19 @@ final class Occupancy {
 
     private static final Holds NONE = new Holds();
 
-    private final List<Borrower> holders;
+    final List<Borrower> holders;
     private final Units units;
     private final Capacity capacity;
-    private final long now;
+    final long now;
     private final Map<Unit, Holds> byUnit = new HashMap<>();
 
     /** The part of the reserve that is in the hands of those whom it is for. */
     private int reserveInUse;
 
     private double slowedBusy;
+
+    /** The holds that are slow or overdue. */
+    private final List<Borrower> hanging = new ArrayList<>();
 
     Occupancy(List<Borrower> holders, Units units, Capacity capacity, long now) {
         this.holders = holders;
@@ -44,7 +47,12 @@ final class Occupancy {
                 Holds holds = byUnit.computeIfAbsent(holder.unit, _ -> new Holds());
                 holds.all++;
                 holds.slow += isSlow(holder) ? 1 : 0;
-                holds.overdue += holder.isLeftBehind() || now - holder.since > 2 * holder.unit.typicalHold(now) ? 1 : 0;
+                boolean overdue = holder.isLeftBehind()
+                        || now - holder.since > Math.max(OVERDUE, 2 * holder.unit.typicalHold(now));
+                holds.overdue += overdue ? 1 : 0;
+                if (overdue || isSlow(holder)) {
+                    hanging.add(holder);
+                }
             }
         }
         for (Unit unit : byUnit.keySet()) {
@@ -53,11 +61,11 @@ final class Occupancy {
         }
     }
 
-    private boolean counts(Borrower holder) {
+    boolean counts(Borrower holder) {
         return !holder.unit.hasOutlived(holder.since, now);
     }
 
-    private boolean isSlow(Borrower holder) {
+    boolean isSlow(Borrower holder) {
         return now - holder.since >= Unit.SLOW || holder.isLeftBehind();
     }
 
@@ -75,7 +83,7 @@ final class Occupancy {
         return capacity.permits() - holders.size();
     }
 
-    private int reserveHeldBy(Unit unit) {
+    int reserveHeldBy(Unit unit) {
         return isSlow(unit) ? 0 : Math.min(heldBy(unit), Units.needed(unit.quickBusy));
     }
 
@@ -96,78 +104,36 @@ final class Occupancy {
 
     /** Whether the reserve keeps it from a further connection, even if one is free. */
     boolean isAtLimit(Unit unit) {
-        return hasUsedItsShare(unit) && (isSlow(unit) || heldBy(unit) >= unit.allowance(now));
+        int held = heldBy(unit);
+        return (hasUsedItsShare(unit) && (isSlow(unit) || (held > 0 && !unit.mayAddTo(held, now)))) || mayHangToo(unit);
+    }
+
+    /** When several units hang they share a cause, such as a locked table. The last connection is then for those that have shown that they do not. */
+    private boolean mayHangToo(Unit unit) {
+        if (capacity.connections() - holders.size() > 1
+                || hanging.stream().allMatch(holder -> holder.unit.equals(hanging.getFirst().unit))) {
+            return false;
+        }
+        long troubleSince = hanging.stream()
+                .mapToLong(holder -> holder.since)
+                .sorted()
+                .skip(hanging.size() / 2)
+                .findFirst()
+                .orElseThrow();
+        long inDoubt = holders.stream()
+                .filter(holder -> isSlow(holder) || !holder.unit.wasWellAt(troubleSince))
+                .count();
+        return capacity.connections() - inDoubt <= 1
+                && !unit.wasWellAt(troubleSince)
+                && units.anyWasWellAt(troubleSince);
     }
 
     /** Whether a further connection would come out of the reserve. */
     boolean hasUsedItsShare(Unit unit) {
         int taken = holders.size() - reserveInUse + reserveHeldBy(unit);
-        return taken >= limit(unit);
-    }
-
-    /** For a borrower that holds no connection yet. */
-    boolean admits(Borrower first) {
-        return free() > 0 && !isAtLimit(first.unit) && couldFinish(first);
-    }
-
-    /** A unit at its limit still gets one inner connection at a time, or it could never give its outer ones back. */
-    boolean admitsNested(Borrower inner, Set<Object> waitingOwners) {
-        Predicate<Borrower> underWay = holder -> holder.unit.equals(inner.unit)
-                && holder.depth > 0
-                && counts(holder)
-                && !waitingOwners.contains(holder.owner);
-        return free() > 0
-                && (!isAtLimit(inner.unit)
-                        || (inner.depth <= DEEPEST && holders.stream().noneMatch(underWay)))
-                && (couldFinish(inner) || holders.stream().allMatch(holder -> waitingOwners.contains(holder.owner)));
-    }
-
-    /** Whether the further connections that it may need would be free, or come back by themselves. */
-    private boolean couldFinish(Borrower borrower) {
-        int lacking = stillNeeded(borrower) - (free() - 1);
-        if (lacking <= 0) {
-            return true;
-        }
-        int comingBack = 0;
-        boolean othersNest = false;
-        for (Borrower holder : holders) {
-            if (stillNeeded(holder) > 0) {
-                othersNest |= !holder.owner.equals(borrower.owner) && counts(holder) && !holder.isLeftBehind();
-            } else if (holder.depth > 0 || !isSlow(holder)) {
-                comingBack += holder.depth + 1;
-            }
-        }
-        return !othersNest || comingBack >= lacking;
-    }
-
-    private int stillNeeded(Borrower borrower) {
-        return borrower.unit.innerBorrows(now) - borrower.depth;
-    }
-
-    /**
-     * How long the last in a unit's queue would wait, at best.
-     *
-     * @param rivals the units that take turns at the same connections, this one included
-     */
-    long expectedWait(Unit unit, int rivals) {
-        boolean atLimit = isAtLimit(unit);
-        long first = Long.MAX_VALUE;
-        double returnsPerNano = 0;
-        for (Borrower holder : holders) {
-            if (!atLimit || holder.unit.equals(unit) || isSlow(holder.unit)) {
-                long typical = holder.unit.typicalHold(now);
-                // A hold that is overdue is taken to last as long again.
-                first = Math.min(first, Math.abs(now - holder.since - typical));
-                returnsPerNano += 1.0 / Math.max(1, typical);
-            }
-        }
-        if (returnsPerNano == 0) {
-            return 0;
-        }
-        double betweenTurns = rivals / returnsPerNano;
-        double each = heldBy(unit) == 0
-                ? betweenTurns
-                : Math.min(betweenTurns, (double) unit.typicalHold(now) / heldBy(unit));
-        return (long) (first + each * (unit.queue.size() - (atLimit ? 1 : 0)));
+        // Young holds pass for quick ones, so routes that begin to hang together would fill the reserve for each other.
+        return taken >= limit(unit)
+                || (heldBy(unit) > 0
+                        && capacity.connections() - holders.size() <= units.leastReserve(unit, capacity.connections()));
     }
 }

@@ -18,6 +18,9 @@ final class Unit {
     /** The mean of fewer is mostly that of holds which have only just begun. */
     private static final int ENOUGH_BORROWS = 5;
 
+    /** A thread may wait this long for a CPU. */
+    private static final long JUST_NOW = Nanos.seconds(0.01);
+
     /** A path that nests may be a rare one. */
     private static final long NESTING_LASTS = Nanos.seconds(600);
 
@@ -38,6 +41,8 @@ final class Unit {
     private long measuredHold = Long.MAX_VALUE;
     private long latestHold;
     private long latestAt;
+    private long quickReturnAt;
+    private long quickBorrowAt;
     private long quickSince;
     private int proven;
     private long provenAt;
@@ -77,6 +82,10 @@ final class Unit {
     void returned(long hold, int together, long now) {
         latestHold = hold;
         latestAt = now;
+        if (hold < SLOW) {
+            quickReturnAt = now;
+            quickBorrowAt = Math.max(quickBorrowAt, now - hold);
+        }
         if (hold < SLOW && together > 0 && together >= allowance(now) - 1) {
             proven = together;
             provenAt = now;
@@ -88,9 +97,18 @@ final class Unit {
         return now - latestAt >= OLD_NEWS ? 0 : Math.min(measuredHold, latestHold);
     }
 
-    /** How many it may hold while it is quick, whatever the reserve: one more than it has been seen to give back. */
-    int allowance(long now) {
+    /** Whether it may have a reserved connection beside those that it holds: one more than it has been seen to give back, while they are still coming back. */
+    boolean mayAddTo(int held, long now) {
+        return held < allowance(now) && now - quickReturnAt <= JUST_NOW + 2 * typicalHold(now);
+    }
+
+    private int allowance(long now) {
         return 1 + (now - provenAt < PROOF_LASTS ? proven : 0);
+    }
+
+    /** Whether a hold that began at this time or later has come back quickly. */
+    boolean wasWellAt(long time) {
+        return quickBorrowAt >= time;
     }
 
     void sawNesting(int innerBorrows, long now) {

@@ -121,9 +121,18 @@ final class Units {
     }
 
     private int bounded(int wanted, @Nullable Unit from, int size) {
+        return Math.min(size - 1, Math.max(leastReserve(from, size), wanted));
+    }
+
+    /** Kept whatever the traffic, once the pool is known to serve another route. */
+    int leastReserve(@Nullable Unit from, int size) {
         boolean shared = routes.size() > (from != null && routes.contains(from.name) ? 1 : 0);
-        int least = shared ? (size >= SPARES_TWO ? 2 : 1) : 0;
-        return Math.min(size - 1, Math.max(least, wanted));
+        return shared ? Math.min(size - 1, size >= SPARES_TWO ? 2 : 1) : 0;
+    }
+
+    /** Whether any unit has had a hold come back quickly that began at this time or later. */
+    boolean anyWasWellAt(long time) {
+        return byName.values().stream().anyMatch(unit -> unit.wasWellAt(time));
     }
 
     /** The same for a unit that holds none: it may have a part of the reserve that the others can just do without. */

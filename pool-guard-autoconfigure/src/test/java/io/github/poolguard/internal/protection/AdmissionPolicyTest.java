@@ -66,6 +66,28 @@ class AdmissionPolicyTest {
         assertThat(remind.refused).isPositive();
     }
 
+    @ParameterizedTest
+    @CsvSource({"2, 30", "3, 60", "6, 5", "20, 0.5"})
+    void routesThatHangTogetherLeaveTheOthersAConnection(int routes, double perSecond) {
+        for (long seed = 1; seed <= 10; seed++) {
+            Simulation pool = new Simulation(10, seed);
+            Simulation.Route browse = pool.route("browse", 30, 0.005);
+            List<Simulation.Route> onOneTable = IntStream.range(0, routes)
+                    .mapToObj(i -> pool.route("owners" + i, perSecond, 0.01))
+                    .toList();
+            // Each has lately had the whole pool, and given it back.
+            onOneTable.forEach(route -> route.atOnce = 12);
+            pool.settle(3);
+            onOneTable.forEach(route -> route.atOnce = 1);
+            pool.settle(5);
+            onOneTable.forEach(route -> route.holding(Simulation.NEVER));
+            pool.run(15);
+            pool.drain(1);
+
+            expectUnharmed(browse);
+        }
+    }
+
     @Seeded
     void aLimitLiftsWhenTheRouteRecovers(long seed) {
         Simulation pool = new Simulation(10, seed);
@@ -147,9 +169,9 @@ class AdmissionPolicyTest {
     }
 
     @Seeded
-    void aSlowRouteGetsOneConnectionBesideAHang(long seed) {
+    void aSlowRouteGetsAConnectionThatTheQuickOnesCanSpareBesideAHang(long seed) {
         Simulation pool = new Simulation(10, seed);
-        pool.route("browse", 60, 0.025);
+        pool.route("browse", 10, 0.025);
         Simulation.Route report = pool.route("report", 0.3, 0.5);
         pool.settle(20);
         pool.route("pay", 20, Simulation.NEVER);
@@ -157,7 +179,7 @@ class AdmissionPolicyTest {
         pool.run(60);
         pool.drain(5);
 
-        assertThat(report.served).isGreaterThan(report.asked * 3 / 4);
+        assertThat(report.served).isPositive().isEqualTo(report.asked);
     }
 
     @Seeded
