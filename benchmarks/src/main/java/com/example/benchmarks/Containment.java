@@ -60,6 +60,7 @@ public final class Containment {
                 incident("slow-call", shop -> shop.partnerMillis = 3000, new Requests("/pay", 30)),
                 incident("hang", shop -> shop.partnerMillis = 60_000, new Requests("/pay", 60)),
                 incident("hot-row", shop -> shop.rowSeconds = 0.1, new Requests("/restock", 40)),
+                incident("locked-table", FaultyShop::lockStock, new Requests(random -> "/stock" + random % 4, 40, 1)),
                 incident("leak", shop -> shop.leaking = true, new Requests("/export", 30)),
                 incident("nesting", _ -> {}, new Requests(_ -> "/refund", 0.5, 40)),
                 incident("fan-out", _ -> {}, new Requests("/reprice", 0.1)),

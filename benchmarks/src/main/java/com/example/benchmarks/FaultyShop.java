@@ -7,6 +7,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.sql.Connection;
+import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -44,8 +45,10 @@ final class FaultyShop implements AutoCloseable {
     private final AtomicInteger exports = new AtomicInteger();
     private final List<DataSource> pools = new ArrayList<>();
     private final ConfigurableApplicationContext context;
+    private final String url;
 
     FaultyShop(Remedy remedy, String url, int shards) throws IOException {
+        this.url = url;
         partner.setExecutor(threads);
         partner.createContext("/", exchange -> {
             NullDriver.pause(partnerMillis * 1_000_000);
@@ -74,10 +77,21 @@ final class FaultyShop implements AutoCloseable {
         return context.getEnvironment().getRequiredProperty("local.server.port", Integer.class);
     }
 
+    /** From a session of its own, for a minute or until that is ended. */
+    void lockStock() {
+        threads.execute(() -> answer(() -> {
+            try (Connection session = DriverManager.getConnection(url)) {
+                session.createStatement().execute("begin; lock table stock; select pg_sleep(60); commit");
+            }
+        }));
+    }
+
     private RouterFunction<ServerResponse> routes() {
         Map<String, Action> actions = new LinkedHashMap<>();
         actions.put("/pay", this::pay);
         actions.put("/restock", () -> query(0, "update stock set n = n + 1; select pg_sleep(" + rowSeconds + ")"));
+        IntStream.range(0, 4)
+                .forEach(i -> actions.put("/stock" + i, () -> query(0, "select n, pg_sleep(0.005) from stock")));
         actions.put("/export", this::export);
         actions.put("/refund", this::refund);
         actions.put("/report", () -> query(0, 1.5));

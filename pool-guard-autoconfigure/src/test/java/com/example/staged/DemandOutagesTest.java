@@ -23,14 +23,16 @@ import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.scheduling.concurrent.CustomizableThreadFactory;
 
 /**
  * Holds are ordinary, and there are too many. Each fix is applied as printed.
- * They run one at a time: each starts hundreds of threads, and beside another its surge would come as a slow ramp.
+ * They run alone: each starts hundreds of threads, and beside another its surge would come as a slow ramp.
  */
 @Tag("outages")
+@Isolated
 class DemandOutagesTest {
     private final Database database = Postgres.shared().newDatabase();
 

@@ -16,11 +16,13 @@ import java.net.http.HttpResponse;
 import java.time.Duration;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Incidents with protection on, on a real server and with Hikari's 30 s timeout. Each is contained, and still diagnosed. */
 @Tag("outages")
+@Isolated
 class ProtectedOutagesTest {
     private static final String ON = "poolguard.protection.enabled=true";
 
@@ -49,12 +51,16 @@ class ProtectedOutagesTest {
                     15,
                     _ -> assertThat(scene.report().protection().refused()).isPositive());
 
+            Reports.eventually(
+                    scene.guard,
+                    15,
+                    _ -> assertThat(scene.report().protection().limited())
+                            .extracting(Protection.Limit::work)
+                            .containsExactly("GET /orders/{method}"));
+
             expectInnocentsServed(scene);
             assertThat(finding.evidence()).doesNotContainKey("protection");
             assertThat(scene.report().risk()).isEqualTo(Risk.EXHAUSTED);
-            assertThat(scene.report().protection().limited())
-                    .extracting(Protection.Limit::work)
-                    .containsExactly("GET /orders/{method}");
             assertThat(scene.report().protection().refusedByWork()).containsOnlyKeys("GET /orders/{method}");
             assertThat(scene.guard.report().incidents())
                     .as(report.toString())

@@ -35,6 +35,7 @@ class ManualTest {
                 Report.class,
                 Finding.class,
                 PoolReport.class,
+                Protection.class,
                 LittlesLaw.class,
                 Budget.class,
                 Incident.class,

@@ -27,6 +27,9 @@ final class AdmissionPolicy {
     /** After a pause of the JVM every hold looks slow, until its thread has run again. */
     private static final long STILL_SLOW = Nanos.seconds(0.1);
 
+    /** Any route is held back for less now and then, after one hold that was slow by chance. */
+    private static final long WORTH_SHOWING = Nanos.seconds(1);
+
     /** So that the report does not flap between one refusal and the next. */
     private static final long SHOWN = Nanos.seconds(5);
 
@@ -106,6 +109,7 @@ final class AdmissionPolicy {
         }
         Occupancy occupancy = decide(holders, now);
         if (borrower.request && borrower.equals(unit.queue.peekLast()) && wouldWaitTooLong(unit, occupancy, now)) {
+            noteIfLimited(unit, occupancy, now);
             end(borrower, Decision.WOULD_WAIT);
         }
     }
@@ -181,8 +185,8 @@ final class AdmissionPolicy {
                 continue;
             }
             unit.slowQueueSince = unit.slowQueueSince == 0 ? now : unit.slowQueueSince;
-            if (occupancy.isAtLimit(unit) && occupancy.free() > 0) {
-                limitedAt.put(unit, now);
+            if (limitedAt.containsKey(unit) || now - unit.slowQueueSince >= WORTH_SHOWING) {
+                noteIfLimited(unit, occupancy, now);
             }
             if (requests
                     && now - unit.slowQueueSince >= STILL_SLOW
@@ -193,6 +197,12 @@ final class AdmissionPolicy {
         quickQueueSince = !quickRequestWaits ? 0 : quickQueueSince == 0 ? now : quickQueueSince;
         while (longest != null && threads.areScarce() && !longest.queue.isEmpty() && longest.queue.getLast().request) {
             end(longest.queue.getLast(), Decision.TOO_MANY_THREADS);
+        }
+    }
+
+    private void noteIfLimited(Unit unit, Occupancy occupancy, long now) {
+        if (occupancy.isSlow(unit) && occupancy.isAtLimit(unit) && occupancy.free() > 0) {
+            limitedAt.put(unit, now);
         }
     }
 

@@ -11,11 +11,13 @@ import java.util.Random;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Holds vary by half either way, arrivals are random, and the pool has ten connections unless a test says otherwise. */
+@Isolated("It keeps a core busy, which would starve the staged incidents")
 class AdmissionPolicyTest {
 
     @Retention(RetentionPolicy.RUNTIME)

@@ -33,11 +33,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.api.parallel.ExecutionMode;
+import org.junit.jupiter.api.parallel.Isolated;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Borrowers are virtual threads, of which the test's machine may have only two running at once. */
 @Execution(ExecutionMode.CONCURRENT)
+@Isolated("It keeps the cores busy, which would starve the staged incidents")
 class PoolProtectionTest {
     private static final Duration PATIENT = Duration.ofSeconds(60);
 

@@ -87,7 +87,7 @@ final class BorrowFlood {
         // and one whose queue goes on growing slowly had its fast second from a hiccup, such as a cold start.
         Period latest = c.pool().latest();
         double growth = unit.servesCallers()
-                ? c.pool().pressure().fastestGrowth()
+                ? c.pool().pressure().fastestGrowth() + latest.perSecond((double) latest.refusalsOf(unit.work()))
                 : latest.perSecond(latest.attempts() - latest.usage().borrows());
         return growth * meanHold(c, unit) >= SURGE * c.pool().capacity();
     }
@@ -128,7 +128,11 @@ final class BorrowFlood {
                                 : calm.perSecond(calm.usageOf(unit.work()).borrows()))
                 .evidence("concurrencyLimit", limit)
                 .say(
-                        unit.count() + " borrowers from " + unit.work() + " are queueing for pool '" + c.name()
+                        unit.count() + " borrowers from " + unit.work()
+                                + (c.recent().refusalsOf(unit.work()) > 0
+                                        ? " are queueing or were just refused"
+                                        : " are queueing")
+                                + " for pool '" + c.name()
                                 + "' at " + borrow.site().place(unit.work()) + ", each for an ordinary "
                                 + Words.duration(meanHold(c, unit)) + "; let at most " + limit
                                 + " of them run at once.",

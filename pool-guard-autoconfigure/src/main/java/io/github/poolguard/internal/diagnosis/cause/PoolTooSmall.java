@@ -45,8 +45,12 @@ final class PoolTooSmall {
                         || 2 * c.connections(usage.working()) > c.pool().capacity())
                 && !(c.recent().queueShrank() && c.pool().latest().queueShrank());
 
+        // A refusal can come in the first moments of a surge, before it has shown whose it is.
+        boolean tooEarly = !c.pool().pressure().mostlyWaiting()
+                && c.recent().work().stream().anyMatch(unit -> unit.refused() > 0);
         if (!c.isShort()
                 || couldGrow
+                || tooEarly
                 || !flowing
                 || Sessions.missCalls(c)
                 || c.significant(c.connections(usage.abandoned()))

@@ -70,12 +70,12 @@ function poolFigures(pool) {
     stats([['Failed borrows', pool.timeouts?.toString()], ['Leaked', pool.leaked > 0 && pool.leaked], ['Held on purpose', pool.heldOnPurpose > 0 && pool.heldOnPurpose],
       ['Full in about', pool.forecast?.secondsToExhaustion > 0 && duration(pool.forecast.secondsToExhaustion)], ['Recommended size', pool.sizing?.shortenHoldsToMillis === undefined && pool.recommendedSize],
       ['Headroom', pool.headroom && pool.risk === 'LOW' && (pool.headroom.loadFactor < 1 ? 'none' : number(pool.headroom.loadFactor) + '× this load')]]),
-    pool.protection && protection(pool.protection, pool.maximumPoolSize),
     pool.sizing && el('p', pool.sizing.advice),
     note(`Average of the last ${duration(law.windowSeconds)}: `
       + (law.meanHoldMillis === undefined ? '' : `${number(law.borrowsPerSecond)} borrows a second, held ${duration(law.meanHoldMillis / 1000)} each; `)
       + `${number(law.busyConnections)} busy, demand ${law.demandIsLowerBound ? 'at least ' : ''}${number(law.demand)}.`),
     pool.note && note(pool.note),
+    pool.protection && protection(pool.protection, pool.maximumPoolSize),
   ];
 }
 

@@ -15,6 +15,7 @@ import io.github.poolguard.internal.snapshot.HoldState;
 import io.github.poolguard.internal.snapshot.JvmLoad;
 import io.github.poolguard.internal.snapshot.SessionUse;
 import io.github.poolguard.internal.snapshot.Usage;
+import io.github.poolguard.internal.snapshot.WorkUsage;
 import io.github.poolguard.internal.stack.Site;
 import java.io.IOException;
 import java.io.StringReader;
@@ -304,5 +305,16 @@ class DiagnosticianTest {
         given.job("A", 90, 111, 700).before("Other", 10, 2);
 
         assertThat(given.verdict().findings()).extracting(Finding::id).containsExactly(finding);
+    }
+
+    @Test
+    void theFirstRefusalsOfASurgeAreNoSmallPool() {
+        given.now("A", 400, 25, 0).sinceFailure = 0;
+        given.work.add(new WorkUsage("GET /A", given.sites.getFirst().usage(), true, 3));
+        given.waitingShare = 0.2;
+        assertThat(given.verdict().cause()).isNull();
+
+        given.waitingShare = 1;
+        expect("pool-too-small", "A");
     }
 }
