@@ -23,6 +23,7 @@ import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.RestController;
 import reactor.core.publisher.Hooks;
 import reactor.core.publisher.Mono;
+import reactor.core.scheduler.Scheduler;
 import reactor.core.scheduler.Schedulers;
 
 /** Reactor's propagation is a switch for the whole JVM, so this runs alone. */
@@ -37,10 +38,13 @@ class WebFluxWorkTest {
         @Autowired
         private JdbcTemplate jdbc;
 
+        /** Its own, since an application with virtual threads changes Reactor's shared one for the whole JVM. */
+        private final Scheduler scheduler = Schedulers.newBoundedElastic(2, 100, "boundedElastic", 5, true);
+
         @GetMapping("/orders/{id}")
         Mono<Integer> order() {
             return Mono.delay(Duration.ofMillis(1))
-                    .then(Mono.fromCallable(() -> Office.query(jdbc)).subscribeOn(Schedulers.boundedElastic()));
+                    .then(Mono.fromCallable(() -> Office.query(jdbc)).subscribeOn(scheduler));
         }
     }
 

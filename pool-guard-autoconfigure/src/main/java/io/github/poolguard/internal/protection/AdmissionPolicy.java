@@ -92,7 +92,7 @@ final class AdmissionPolicy {
             borrower.depth += holder.owner.equals(borrower.owner) && holder.since < borrower.since ? 1 : 0;
         }
         if (borrower.depth > 0) {
-            units.sawNesting(borrower.unit, Math.min(borrower.depth, NestingRules.DEEPEST), now);
+            units.sawNesting(borrower.unit, borrower.depth, now);
         }
     }
 

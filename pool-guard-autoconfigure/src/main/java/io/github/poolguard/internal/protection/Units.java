@@ -84,7 +84,8 @@ final class Units {
                 .orElse(0);
     }
 
-    void sawNesting(Unit unit, int innerBorrows, long now) {
+    void sawNesting(Unit unit, int seen, long now) {
+        int innerBorrows = Math.min(seen, NestingRules.DEEPEST);
         unit.sawNesting(innerBorrows, now);
         deepest = Math.max(deepest, innerBorrows);
     }

@@ -16,7 +16,7 @@ public final class WorkNames {
 
     /** A route, or the threads on which reactive and gRPC servers answer calls. A health check is no user. */
     private static final Pattern SERVES_CALLERS = Pattern.compile(
-            "(?!.*/health\\b)(([A-Z]+ [/(*A-Z]).*|(boundedElastic|reactor-|grpc-|http-|https-|qtp|XNIO|tomcat-|DefaultDispatcher).*)");
+            "(?!.*/health\\b)(([A-Z]+ [/(*A-Z]).*|(boundedElastic|loomBoundedElastic|reactor-|grpc-|http-|https-|qtp|XNIO|tomcat-|DefaultDispatcher).*)");
 
     private WorkNames() {}
 

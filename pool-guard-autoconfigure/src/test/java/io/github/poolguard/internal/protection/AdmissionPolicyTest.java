@@ -4,6 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import io.github.poolguard.Protection;
+import io.github.poolguard.internal.snapshot.Nesting;
+import io.github.poolguard.internal.snapshot.Period;
+import io.github.poolguard.internal.stack.Borrow;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.util.List;
@@ -218,6 +221,17 @@ class AdmissionPolicyTest {
 
         expectUnharmed(browse);
         assertThat(refund.served).isPositive().isEqualTo(refund.asked);
+    }
+
+    @Test
+    void oneRequestThatBorrowedInALoopDoesNotThrottleItsRoute() {
+        Simulation pool = new Simulation(10, 1);
+        pool.policy.measure(Period.NONE, new Nesting(10, "export", Borrow.UNKNOWN, Borrow.UNKNOWN), pool.now);
+        Simulation.Route export = pool.route("export", 200, 0.025);
+        pool.run(10);
+        pool.drain(1);
+
+        expectUnharmed(export);
     }
 
     @Test
