@@ -8,7 +8,8 @@ import org.springframework.stereotype.Component;
 @Component
 class Repricing {
 
-    private static final int PRODUCTS = 300;
+    /** Enough that it brings most of the waiters for longer than the second between two reports. */
+    private static final int PRODUCTS = 600;
 
     private final Warehouse warehouse;
 
