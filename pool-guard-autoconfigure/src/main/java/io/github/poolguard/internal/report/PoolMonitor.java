@@ -199,7 +199,7 @@ final class PoolMonitor {
                 pool,
                 assessment,
                 budgeted.view(),
-                jvm.read(pool.at()),
+                jvm.read(pool.at(), pool.pressure().waitingShare()),
                 application,
                 watched.propertyPrefix(),
                 HikariSettings.of(watched.pool()),

@@ -13,7 +13,7 @@ public final class JvmGauge {
 
     private static final long SPAN = Nanos.seconds(Pressure.SPAN_SECONDS);
 
-    /** Over less, one ordinary collection would look like a storm. */
+    /** Over less, one ordinary collection or late wake would look like a storm. */
     private static final long SHORTEST = Nanos.seconds(0.8);
 
     private record Wake(long at, long late) {}
@@ -47,8 +47,11 @@ public final class JvmGauge {
         }
     }
 
-    public JvmLoad read(long now) {
+    /** Lateness is taken over the time for which borrowers have been waiting, so that the calm before does not dilute it. */
+    public JvmLoad read(long now, double waitingShare) {
+        long since = now - Math.max(SHORTEST, (long) (waitingShare * SPAN));
         double late = wakes.stream()
+                .filter(wake -> wake.at >= since)
                 .mapToDouble(wake -> Nanos.toSeconds(wake.late))
                 .average()
                 .orElse(0);
