@@ -14,12 +14,21 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Hands new holds to the sampler: a lock-free list threaded through the holds themselves, which costs a borrower one
- * compare-and-set and an idle pool no memory. Holds that find it full are only summed.
+ * compare-and-set and an idle pool no memory. Holds that find it full are counted, and a sample of them is timed.
  */
 final class Arrivals implements HoldListener {
 
     /** For one tick: 80,000 borrows a second, which few pools reach, in under a megabyte. */
     static final int CAPACITY = 8192;
+
+    static final short ONLY_COUNTED = -1;
+
+    private static final short TIMED = 0;
+
+    /** Reading the clock is most of a borrow's cost, and at such a rate this sample has thousands of holds a second. */
+    private static final int ONE_TIMED_IN = 16;
+
+    private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     /** Threads that share a slot only displace each other more often. */
     private static final int SLOTS = 256;
@@ -49,13 +58,18 @@ final class Arrivals implements HoldListener {
             int position = head == null ? 1 : head.position + 1;
             if (position > capacity) {
                 hold.next = null;
-                hold.position = 0;
+                hold.position = isInSample(hold) ? TIMED : ONLY_COUNTED;
                 keepInSight(hold);
                 return;
             }
             hold.next = head;
             hold.position = (short) position;
         } while (!newest.compareAndSet(head, hold));
+    }
+
+    /** By a hash of the arrival time, so that traffic with a rhythm is sampled fairly too. */
+    private static boolean isInSample(Hold hold) {
+        return ((hold.arrivedAt * GOLDEN_RATIO) >>> 32) % ONE_TIMED_IN == 0;
     }
 
     /** A hold that is only summed must still be followed if it lasts, or a leak would go unseen. */
@@ -97,9 +111,11 @@ final class Arrivals implements HoldListener {
 
     @Override
     public void ended(Hold hold) {
-        if (hold.position == 0 && hold.acquiredAt() != 0) {
+        if (hold.position <= TIMED && hold.acquiredAt() != 0) {
             overflowBorrows.increment();
-            overflowNanos.add(hold.endedAt() - hold.acquiredAt());
+            if (hold.position == TIMED) {
+                overflowNanos.add(ONE_TIMED_IN * (hold.endedAt() - hold.acquiredAt()));
+            }
         }
     }
 

@@ -73,7 +73,7 @@ public final class Hold implements CallRecorder {
     @Nullable
     Hold next;
 
-    /** Its place in {@link Arrivals}, from 1; 0 if there was no room. */
+    /** Its place in {@link Arrivals}, from 1; or one of that class's marks for a hold that found no room. */
     short position;
 
     /** The sampler's own. */
@@ -89,7 +89,13 @@ public final class Hold implements CallRecorder {
         this.traceId = traceId;
     }
 
-    void acquire(long now, Connection pooled, boolean poolAutoCommit) {
+    /** For a hold that is only counted, time stands still unless it lasts until the sampler takes it in. */
+    private long now() {
+        return position == Arrivals.ONLY_COUNTED ? arrivedAt : tracker.now();
+    }
+
+    void acquire(Connection pooled, boolean poolAutoCommit) {
+        long now = Math.max(arrivedAt, now());
         connection = pooled;
         autoCommit = poolAutoCommit;
         if (!poolAutoCommit) {
@@ -111,14 +117,14 @@ public final class Hold implements CallRecorder {
 
     @Override
     public void enterDriver() {
-        long now = tracker.now();
+        long now = now();
         TRANSACTION.setRelease(this, stopped(transactionWatch, now));
         DRIVER.setRelease(this, started(driverWatch, now));
     }
 
     @Override
     public void leaveDriver() {
-        long now = tracker.now();
+        long now = now();
         DRIVER.setRelease(this, stopped(driverWatch, now));
         if (inTransaction) {
             TRANSACTION.setRelease(this, started(transactionWatch, now));
@@ -172,7 +178,7 @@ public final class Hold implements CallRecorder {
             firstSql = null;
             sql = null;
             connection = null;
-            ENDED_AT.setRelease(this, Math.max(tracker.now(), Math.max(arrivedAt, acquiredAt)));
+            ENDED_AT.setRelease(this, Math.max(now(), Math.max(arrivedAt, acquiredAt)));
         }
     }
 

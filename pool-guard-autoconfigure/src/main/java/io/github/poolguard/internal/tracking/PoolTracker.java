@@ -72,7 +72,7 @@ public final class PoolTracker {
             return pooled;
         }
         try {
-            hold.acquire(clock.getAsLong(), pooled, pool.isAutoCommit());
+            hold.acquire(pooled, pool.isAutoCommit());
             if (hold.stack != null) {
                 hold.stack.backendId = SessionIds.of(pooled);
             }
