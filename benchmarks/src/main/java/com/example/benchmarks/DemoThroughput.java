@@ -16,24 +16,25 @@ import org.springframework.context.ConfigurableApplicationContext;
  */
 public final class DemoThroughput {
 
-    private static final int WARM_UP_PAIRS = 60;
-    private static final int PAIRS = 200;
+    private static final int WARM_UP_PAIRS = 50;
+    private static final int PAIRS = 100;
     private static final Pattern RATE = Pattern.compile("Requests/sec:\\s*([\\d.]+)");
 
     private DemoThroughput() {}
 
-    /** With the argument {@code control} neither side is guarded, which shows the method's own error. */
+    /** The argument {@code protection} turns that on. With {@code control} neither side is guarded, which shows the method's own error. */
     public static void main(String[] args) throws Exception {
         boolean control = List.of(args).contains("control");
         try (EmbeddedPostgres server = EmbeddedPostgres.start();
-                ConfigurableApplicationContext bare = shop(server, false);
-                ConfigurableApplicationContext guarded = shop(server, !control)) {
+                ConfigurableApplicationContext bare = shop(server, false, false);
+                ConfigurableApplicationContext guarded =
+                        shop(server, !control, List.of(args).contains("protection"))) {
             Comparison rates = Comparison.byTurns(WARM_UP_PAIRS, PAIRS, () -> rate(bare), () -> rate(guarded));
             System.out.printf(Locale.ROOT, "%.0f requests/s without; with, %s%n", rates.bare(), rates.percent());
         }
     }
 
-    private static ConfigurableApplicationContext shop(EmbeddedPostgres server, boolean guarded)
+    private static ConfigurableApplicationContext shop(EmbeddedPostgres server, boolean guarded, boolean protection)
             throws ClassNotFoundException {
         // By name, so that the other benchmarks do not get JPA on their class path.
         return SpringApplication.run(
@@ -42,6 +43,7 @@ public final class DemoThroughput {
                 "--demo.rate=0",
                 "--logging.level.root=error",
                 "--poolguard.enabled=" + guarded,
+                "--poolguard.protection.enabled=" + protection,
                 "--spring.datasource.url=" + server.getJdbcUrl("postgres", "postgres"));
     }
 

@@ -3,16 +3,8 @@ package com.example.benchmarks;
 import io.github.poolguard.PoolGuard;
 import io.github.poolguard.PoolReport;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadInfo;
-import java.lang.management.ThreadMXBean;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import javax.sql.DataSource;
 import org.springframework.boot.WebApplicationType;
 import org.springframework.context.ConfigurableApplicationContext;
@@ -57,46 +49,17 @@ public final class Footprint {
                 pools.add(guard.watch("pool" + pools.size(), NullDriver.startedPool()));
             }
             idle(10);
-            background(count + " idle pools", () -> idle(SECONDS / 3), SECONDS / 3);
+            Background.measure(count + " idle pools", () -> idle(SECONDS / 3));
         }
     }
 
     private void busy(Borrowing borrowing, int seconds) {
-        background(borrowing.toString(), () -> borrowing.run(pools, seconds), seconds);
+        Background.measure(borrowing.toString(), () -> borrowing.run(pools, seconds));
         PoolReport pool = guard.report().pools().values().iterator().next();
         System.out.println("  " + pool.risk() + ", " + pool.littlesLaw());
     }
 
     private static void idle(int seconds) {
         NullDriver.pause(seconds * 1_000_000_000L);
-    }
-
-    /** Reads the threads' times every second, since a probe's thread ends soon after its work. */
-    private static void background(String what, Runnable load, int seconds) {
-        Map<Long, Long> nanos = cpuNanos();
-        long before = sum(nanos);
-        CompletableFuture<Void> running = CompletableFuture.runAsync(load);
-        while (!running.isDone()) {
-            idle(1);
-            cpuNanos().forEach((thread, time) -> nanos.merge(thread, time, Math::max));
-        }
-        running.join();
-        System.out.printf(
-                Locale.ROOT,
-                "%s: background work %.2f%% of a core%n",
-                what,
-                (double) (sum(nanos) - before) / 1e7 / seconds);
-    }
-
-    private static long sum(Map<Long, Long> nanos) {
-        return nanos.values().stream().mapToLong(Long::longValue).sum();
-    }
-
-    private static Map<Long, Long> cpuNanos() {
-        ThreadMXBean threads = ManagementFactory.getThreadMXBean();
-        return Arrays.stream(threads.dumpAllThreads(false, false, 0))
-                .filter(thread -> thread.getThreadName().startsWith("poolguard-"))
-                .map(ThreadInfo::getThreadId)
-                .collect(Collectors.toMap(thread -> thread, threads::getThreadCpuTime));
     }
 }
