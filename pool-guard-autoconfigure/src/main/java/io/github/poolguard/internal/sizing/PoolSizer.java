@@ -48,6 +48,7 @@ public final class PoolSizer {
     private boolean awaitsReplay;
     private boolean distorted;
     private long advisedAt;
+    private long changedAt;
     private long borrowsThen;
     private int traceLength;
     private double heldThen;
@@ -96,10 +97,15 @@ public final class PoolSizer {
                 trouble, c.size(), c.largestThatFits(), pool.capacity(), SizeAdvisor.leastAfterADay(pool));
         double held = pool.recent().perSecond(pool.recent().usage().held());
         boolean moved = Math.abs(held - heldThen) > MOVED * Math.max(1, heldThen);
-        long pause = c.load() == LoadLevel.QUEUEING
-                ? LEAST_PAUSE
-                : Math.max(LEAST_PAUSE, traceLength * PAUSE_PER_BORROW / (moved ? SOONER : 1));
         boolean changed = !now.equals(advisedIn);
+        changedAt = changed ? pool.at() : changedAt;
+        long forItsLength = traceLength * PAUSE_PER_BORROW;
+        // In an incident the first advice is soon out of date, and later there is no CPU to spare for repeating it.
+        long pause = Math.max(
+                LEAST_PAUSE,
+                c.load() == LoadLevel.QUEUEING
+                        ? Math.min(forItsLength / SOONER, (pool.at() - changedAt) / 2)
+                        : forItsLength / (moved ? SOONER : 1));
         boolean due = awaitsReplay || (pool.borrows() != borrowsThen && pool.at() - advisedAt >= pause);
         if (changed || (due && allowance.borrows > 0)) {
             awaitsReplay = allowance.borrows <= 0;

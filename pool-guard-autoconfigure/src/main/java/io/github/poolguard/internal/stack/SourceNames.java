@@ -36,13 +36,14 @@ final class SourceNames {
         String type = element.getClassName();
         String file = Objects.requireNonNullElse(element.getFileName(), "Unknown Source");
         int line = Math.max(0, element.getLineNumber());
+        boolean nested = type.indexOf('$') >= 0;
         Matcher kotlin = KOTLIN_CLASS.matcher(type);
-        if (kotlin.matches()) {
+        if (nested && kotlin.matches()) {
             return new Frame(kotlin.group(1), kotlin.group(2), file, line, Frame.Kind.LAMBDA);
         }
         boolean lambda = element.getMethodName().contains("lambda$")
                 || element.getMethodName().contains("$lambda-")
-                || ANONYMOUS_CLASS.matcher(type).matches();
+                || (nested && ANONYMOUS_CLASS.matcher(type).matches());
         return new Frame(
                 type, method(element.getMethodName()), file, line, lambda ? Frame.Kind.LAMBDA : Frame.Kind.METHOD);
     }

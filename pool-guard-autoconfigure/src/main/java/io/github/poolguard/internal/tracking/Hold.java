@@ -6,6 +6,7 @@ import io.github.poolguard.internal.work.Work;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.sql.Connection;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -237,6 +238,11 @@ public final class Hold implements CallRecorder {
 
     boolean is(Work.Kind kind) {
         return work != null && work.kind() == kind;
+    }
+
+    /** The class and name of the method that its thread was started for, if it runs a task. */
+    Map.@Nullable Entry<String, String> task() {
+        return work == null ? null : work.method();
     }
 
     long acquiredAt() {

@@ -30,9 +30,6 @@ public final class ThreadInspector {
     /** A shorter hold is usually over before the look. */
     private static final long WORTH_A_LOOK = Nanos.seconds(0.01);
 
-    /** More ways to borrow than most applications have. */
-    private static final int MAX_BORROWS = 500;
-
     /** Looks at one hold grow rarer with its age, up to this. */
     private static final long MAX_PAUSE = Nanos.seconds(10);
 
@@ -44,12 +41,13 @@ public final class ThreadInspector {
     private final CodeReader reader;
     private final JvmGauge jvm = new JvmGauge();
     private final ThreadWork threads = new ThreadWork();
-    private final Map<Map.Entry<CodePath, Integer>, Borrow> borrows = new HashMap<>();
+    private final KnownBorrows borrows;
     private final Looks looks = new Looks();
     private List<RemoteCalls.Call> calls = List.of();
 
     public ThreadInspector(CodeReader reader) {
         this.reader = reader;
+        this.borrows = new KnownBorrows(reader);
         this.taskStarts = reader.taskStarts();
     }
 
@@ -87,23 +85,24 @@ public final class ThreadInspector {
     }
 
     private void readBorrow(FollowedHold followed, StackTraceElement[] stack) {
-        CodePath path = read(stack, followed.hold);
-        followed.path = path;
-        if (borrows.size() > MAX_BORROWS) {
-            borrows.clear();
-        }
-        // Telling the manner costs more than the rest, and one path nearly always borrows in one way at one depth.
-        followed.borrow = borrows.computeIfAbsent(
-                Map.entry(path, stack.length), _ -> new Borrow(path.site(), path.place(), reader.manner(stack)));
+        Hold hold = followed.hold;
+        KnownBorrows.Reading reading = borrows.read(stack, hold.is(Work.Kind.REQUEST), hold.task());
+        followed.path = reading.path();
+        followed.borrow = reading.borrow();
+        noteListener(reading.path(), hold);
     }
 
     private CodePath read(StackTraceElement[] stack, Hold hold) {
-        CodePath path = reader.read(stack, hold.is(Work.Kind.REQUEST), hold.work == null ? null : hold.work.method());
+        CodePath path = reader.read(stack, hold.is(Work.Kind.REQUEST), hold.task());
+        noteListener(path, hold);
+        return path;
+    }
+
+    private void noteListener(CodePath path, Hold hold) {
         if (path.listener() && !path.frames().isEmpty()) {
-            Frame entry = path.frames().get(0);
+            Frame entry = path.frames().getFirst();
             threads.sawListener(hold.thread, entry.type(), entry.method());
         }
-        return path;
     }
 
     /** Finds a noted call that was made during this hold, which need not have lasted until a look. */
