@@ -33,7 +33,7 @@ class ArchitectureTest {
             stack           | database org.springframework.asm org.springframework.util
             snapshot        | support database stack
             tracking        | . support database stack snapshot jdbc work com.zaxxer..
-            protection      | . support stack snapshot tracking work com.zaxxer..
+            protection      | . support pool stack snapshot tracking work com.zaxxer..
             pool            | . database stack snapshot tracking support com.zaxxer.. org.springframework.util
             probe           | . support database snapshot pool javax.sql javax.net com.zaxxer.. org.apache.commons.logging
             budget          | . support database probe

@@ -21,9 +21,9 @@ public final class HealthProbes {
         return Optional.of(
                 finding.say(
                         "The " + String.join(" and the ", groups)
-                                + " probe borrows a connection, so an empty pool would have this instance "
+                                + " probe borrows a connection, so an empty pool would get this instance "
                                 + (groups.contains("liveness") ? "killed" : "taken out of service")
-                                + ", and its report out of reach; leave db out of it.",
+                                + " and put its report out of reach; take db out of that group.",
                         "Every replica would fail the probe at about the same time. Add db to whatever the group excludes already."));
     }
 }

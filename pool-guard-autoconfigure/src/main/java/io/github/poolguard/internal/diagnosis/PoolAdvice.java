@@ -39,7 +39,7 @@ final class PoolAdvice {
                         .evidence("serverPoolSize", pooler.serverPoolSize())
                         .say(
                                 "PgBouncer is in session mode for pool '" + c.name()
-                                        + "', so each pooled connection keeps a server connection and nothing is multiplexed.",
+                                        + "', so each pooled connection keeps a server connection to itself, and the pooler saves none.",
                                 BudgetFindings.POOLER));
     }
 

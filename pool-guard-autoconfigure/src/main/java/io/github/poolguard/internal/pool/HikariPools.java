@@ -45,10 +45,11 @@ public final class HikariPools {
     private static Gauges.Supply supply(HikariPoolMXBean counts, int maximum) {
         boolean opening = counts.getTotalConnections() < maximum
                 && (!(read(OPENER, counts) instanceof ThreadPoolExecutor opener) || opener.getActiveCount() > 0);
-        return new Gauges.Supply(
-                counts instanceof HikariPool started && started.poolState == HikariPool.POOL_SUSPENDED,
-                opening,
-                System.identityHashCode(latestFailure(counts)));
+        return new Gauges.Supply(isSuspended(counts), opening, System.identityHashCode(latestFailure(counts)));
+    }
+
+    public static boolean isSuspended(@Nullable HikariPoolMXBean counts) {
+        return counts instanceof HikariPool started && started.poolState == HikariPool.POOL_SUSPENDED;
     }
 
     /** Why the pool's own latest attempt to connect failed, if it did. Hikari tells this only to a borrower that times out. */

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BiFunction;
@@ -145,21 +146,20 @@ final class BorrowGate {
         }
     }
 
-    /** Takes in the latest traffic, and returns who is limited. */
-    List<Protection.Limit> measure(Period recent, @Nullable Nesting nesting) {
+    /** The connections that are kept for quick work, and who is limited. */
+    record Standing(int reserved, List<Protection.Limit> limited) {}
+
+    /** Takes in the latest traffic. */
+    Standing measure(Period recent, @Nullable Nesting nesting) {
         Double meanHold = recent.usage().meanHoldMillis();
         briefHolds = meanHold != null && meanHold < BRIEF_MILLIS;
-        List<Protection.Limit> limits = new ArrayList<>();
+        AtomicReference<Standing> standing = new AtomicReference<>(new Standing(0, List.of()));
         update((holders, now) -> {
             tickets.keySet().removeIf(Hold::hasEnded);
             policy.measure(recent, nesting, now);
-            limits.addAll(policy.limits(holders, now));
+            standing.set(new Standing(policy.reserved(), policy.limits(holders, now)));
         });
-        return List.copyOf(limits);
-    }
-
-    int reserved() {
-        return withHolders((_, _) -> policy.reserved());
+        return standing.get();
     }
 
     private void update(ObjLongConsumer<List<Borrower>> change) {

@@ -1,9 +1,9 @@
 package io.github.poolguard.internal.protection;
 
 import com.zaxxer.hikari.HikariDataSource;
-import com.zaxxer.hikari.pool.HikariPool;
 import io.github.poolguard.Finding;
 import io.github.poolguard.Protection;
+import io.github.poolguard.internal.pool.HikariPools;
 import io.github.poolguard.internal.snapshot.OpenHold;
 import io.github.poolguard.internal.snapshot.PoolSnapshot;
 import io.github.poolguard.internal.support.Nanos;
@@ -11,7 +11,6 @@ import io.github.poolguard.internal.tracking.Hold;
 import io.github.poolguard.internal.tracking.PoolObserver;
 import io.github.poolguard.internal.tracking.PoolTracker;
 import java.time.Duration;
-import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
@@ -67,9 +66,7 @@ public final class PoolProtection {
     }
 
     private boolean poolAnswers() {
-        return !pool.isClosed()
-                && !(pool.getHikariPoolMXBean() instanceof HikariPool started
-                        && started.poolState == HikariPool.POOL_SUSPENDED);
+        return !pool.isClosed() && !HikariPools.isSuspended(pool.getHikariPoolMXBean());
     }
 
     /** Follows each sample of the pool. */
@@ -98,9 +95,9 @@ public final class PoolProtection {
         name = latestName;
         borrows.explain(name, cause);
         toll.addRefusals(snapshot.latest());
-        List<Protection.Limit> limited = gate.measure(snapshot.recent(), snapshot.nesting());
+        BorrowGate.Standing standing = gate.measure(snapshot.recent(), snapshot.nesting());
         boolean active = gate.isActive();
-        return toll.report(active, active ? gate.reserved() : 0, limited);
+        return toll.report(active, active ? standing.reserved() : 0, standing.limited());
     }
 
     /** Why borrows are passing straight to Hikari, if that is for a fault of its own. */

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 final class Ticket extends Borrower {
     private record Owner(Thread thread, @Nullable Work work) {}
 
-    final Hold hold;
+    private final Hold hold;
     private final Permits permits;
     private volatile @Nullable Decision decision;
 

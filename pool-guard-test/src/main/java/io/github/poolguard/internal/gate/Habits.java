@@ -30,12 +30,12 @@ final class Habits {
     private Habits() {}
 
     static void borrowing(Held inner) {
-        List<Held> inHand = inHand(Thread.currentThread())
-                .filter(held -> held.hold.pool().equals(inner.hold.pool()))
+        Predicate<Held> samePool = held -> held.hold.pool().equals(inner.hold.pool());
+List<Held> inHand = inHand(Thread.currentThread()).filter(samePool)
                 .toList();
         // The cheap test first: nearly every borrow is made with nothing in hand.
         Optional<Waiting> waiting = inHand.isEmpty()
-                ? waitingFor(inner.task, held -> held.hold.pool().equals(inner.hold.pool()))
+                ? waitingFor(inner.task, samePool)
                 : Optional.empty();
         if ((inHand.isEmpty() && waiting.isEmpty()) || inner.reading().isSetUp()) {
             return;
@@ -79,7 +79,7 @@ final class Habits {
         }
         Throwable stack = new Throwable();
         for (Held held : inHand) {
-            Code.Reading now = held.gate.code().read(stack.getStackTrace(), held.test);
+            Code.Reading now = read(held, stack.getStackTrace());
             Activity activity = held.gate.code().activity(now, place(held, now));
             // A driver's own sockets are no call.
             if (!held.hold.inDriver()
@@ -97,7 +97,7 @@ final class Habits {
                 .flatMap(started -> waitingFor(started, _ -> true))
                 .ifPresent(holder -> {
                     Held held = holder.held();
-                    Code.Reading now = held.gate.code().read(stack.getStackTrace(), held.test);
+                    Code.Reading now = read(held, stack.getStackTrace());
                     Activity activity = held.gate.code().activity(now, holder.place());
                     if (activity.kind().isRemote() && now.isApplications()) {
                         report(
@@ -126,7 +126,9 @@ final class Habits {
                         && now.path().underTransaction() >= 0);
     }
 
-    private static Place place(Held held, Code.Reading now) {
+    private static Code.Reading read(Held held, StackTraceElement[] stack) { return held.gate.code().read(stack, held.test); }
+
+private static Place place(Held held, Code.Reading now) {
         return held.reading().isApplications()
                 ? held.reading().path().placeIn(now.path())
                 : now.path().likelyPlace();
@@ -152,7 +154,7 @@ final class Habits {
             if (held == null) {
                 break;
             }
-            Code.Reading now = held.gate.code().read(starter.getStackTrace(), held.test);
+            Code.Reading now = read(held, starter.getStackTrace());
             if (!now.isApplications() || !isApplications(held, now, true)) {
                 break;
             }

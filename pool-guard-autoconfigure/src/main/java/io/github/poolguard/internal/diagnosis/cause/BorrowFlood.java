@@ -133,7 +133,8 @@ final class BorrowFlood {
                                         ? " are queueing or were just refused"
                                         : " are queueing")
                                 + " for pool '" + c.name()
-                                + "' at " + borrow.site().place(unit.work()) + ", each for an ordinary "
+                                + "' at " + borrow.site().place(unit.work())
+                                + ", each keeping a connection for a normal "
                                 + Words.duration(meanHold(c, unit)) + "; let at most " + limit
                                 + " of them run at once.",
                         unit.servesCallers()

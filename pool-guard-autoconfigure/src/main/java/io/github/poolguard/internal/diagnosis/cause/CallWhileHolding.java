@@ -76,7 +76,7 @@ final class CallWhileHolding {
                 ? OpenInViewOn.turnOff(
                         finding, problem + "; the connection is only kept by open-in-view, so turn that off.")
                 : finding.say(
-                        problem + "; make the call with no connection in hand.",
+                        problem + "; do not hold a connection during the call.",
                         WorkWhileHolding.advice(activity, call.inTransaction()));
     }
 }

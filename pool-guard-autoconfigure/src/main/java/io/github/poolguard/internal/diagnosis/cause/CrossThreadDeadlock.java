@@ -58,7 +58,7 @@ final class CrossThreadDeadlock {
                                         ? "a Java lock whose owner, " + other
                                                 + ", waits for a connection; take the lock first."
                                         : other
-                                                + " on another thread, which waits for a connection; do not wait for it with one in hand."),
+                                                + " on another thread, which waits for a connection; do not hold a connection while you wait for it."),
                         lock
                                 ? "Take the lock and the connection in the same order everywhere: the lock first, outside the transaction."
                                 : TASK_ADVICE

@@ -59,7 +59,7 @@ public record Occurrences(String pool, int size, @Nullable String work) {
                                 + "' while it waits for "
                                 + task.describe(null)
                                 + " on another thread to borrow a second, which would deadlock with " + size
-                                + " such callers at once; do not wait for it with one in hand.",
+                                + " such callers at once; do not hold a connection while you wait for it.",
                         CrossThreadDeadlock.TASK_ADVICE);
     }
 }

@@ -248,12 +248,13 @@ final class SlowDatabase {
                         "Most of this time is in the application's own persistence library. Page or filter the query, select a projection instead of entities, or keep fewer entities in one session.");
             case ON_THE_WAY ->
                 finding.say(
-                        where + "calls from " + site + time + " that the server is idle for; look at the network to "
+                        where + "calls from " + site + time
+                                + ", during which the server is idle; look at the network to "
                                 + c.address().server() + ".",
                         "The server runs these statements quickly, so EXPLAIN will show nothing. Look for latency or packet loss on the way, a slow proxy, or very large results.");
             case CPU_BOUND ->
                 finding.say(
-                        where + "statements from " + site + " that are computing on the server" + time
+                        where + "statements from " + site + " that keep the server's CPU busy" + time
                                 + "; make them cheaper.",
                         "Check the server's CPU: if it is saturated, more connections only share the same cores. Run EXPLAIN on the statement, and add an index or a cache.");
             default ->

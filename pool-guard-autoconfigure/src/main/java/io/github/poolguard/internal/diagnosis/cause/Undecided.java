@@ -23,7 +23,8 @@ final class Undecided {
         Usage usage = c.recent().usage();
         Pressure pressure = c.pool().pressure();
         String missing;
-        String advice = "Look again in a few seconds, and meanwhile at the pool's holders and call sites.";
+        String advice =
+                "Look again in a few seconds. Meanwhile, the pool's holders and call sites show who has its connections.";
         if (pressure.slowToFill()) {
             missing = c.server().refusal() == Refusal.SILENT
                     ? "new connections hang while others are open, which may be a pooler's queue, a firewall or a silent server"
@@ -35,23 +36,23 @@ final class Undecided {
             missing = "all of its connections are held on purpose, for locks or subscriptions";
             advice = "Give the locks and subscriptions a pool of their own, or keep other borrowers off this one.";
         } else if (backlog) {
-            missing = "the queue is the backlog of a stall that is over, and is being worked off";
+            missing = "the pool stood still for a while, and is now working off that backlog";
         } else if (PoolTooSmall.mayLackCores(c)) {
             missing =
-                    "its statements are computing on the server, and there is no calm past to show whether that has cores to spare";
+                    "its statements use the server's CPU, and there is no earlier traffic to show whether the server has cores to spare";
             advice =
                     "Check the server's CPU. If it has room, raise the pool's size; if it is saturated, make the statements cheaper.";
         } else if (Sessions.missCalls(c)) {
             missing = "its holders wait for statements that the server is not running, and their sockets may be dead";
         } else if (c.significant(c.connections(usage.abandoned()))) {
-            missing = "connections have outlived their owners, and may yet be returned";
+            missing = "some connections are still out after their request or task has ended, and may yet be returned";
         } else if (usage.database() > usage.otherWork()
                 && c.server().showsSessions()
                 && Sessions.of(c).isEmpty()) {
             missing = "the time is in the database, and lock waits cannot be told from slow statements because "
                     + Objects.requireNonNullElse(c.server().problem(), "the server's sessions have not been read");
         } else {
-            missing = "no one kind of hold stands out";
+            missing = "no single kind of work keeps most of the connections";
         }
         LittlesLaw law = c.assessment().littlesLaw();
         String state =

@@ -88,7 +88,7 @@ final class WorkWhileHolding {
                 .evidence("doingAt", activity.at())
                 .evidence("statement", example.statement())
                 .say(
-                        c.partOfPool(stuck.size()) + (stuck.size() == 1 ? " has" : " have") + " lain unused for up to "
+                        c.partOfPool(stuck.size()) + (stuck.size() == 1 ? " has" : " have") + " been unused for up to "
                                 + Words.duration(longest)
                                 + (example.inTransaction() ? ", with a transaction open," : "") + " while "
                                 + example.describe() + " is "
