@@ -7,6 +7,7 @@ import io.github.poolguard.internal.work.WorkNames;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +39,9 @@ final class Units {
     /** Two are enough to tell whether a unit shares the pool with any. */
     private final Set<String> routes = new HashSet<>();
 
+    /** Those that had traffic at the latest measurement. */
+    private Set<Unit> active = new LinkedHashSet<>();
+
     private double quickBusy;
     private double lateBusy;
     private @Nullable Unit busiest;
@@ -55,8 +59,8 @@ final class Units {
 
     /** With {@code calm}, nobody is waiting. */
     void measure(Period period, int poolSize, boolean calm, long now) {
-        byName.values().removeIf(unit -> now - unit.usedAt > FORGOTTEN && unit.queue.isEmpty());
-        Set<Unit> idle = new HashSet<>(byName.values());
+        Set<Unit> idle = active;
+        active = new LinkedHashSet<>();
         for (WorkUsage work : period.work()) {
             Unit unit = named(work.name(), work.servesCallers(), now);
             Double millis = work.usage().meanHoldMillis();
@@ -69,15 +73,17 @@ final class Units {
                         calm,
                         now);
                 idle.remove(unit);
+                active.add(unit);
             }
         }
         idle.forEach(Unit::measuredIdle);
-        quickBusy = byName.values().stream().mapToDouble(unit -> unit.quickBusy).sum();
+        quickBusy = active.stream().mapToDouble(unit -> unit.quickBusy).sum();
         lateBusy = Math.max(quickBusy, FADING * lateBusy);
-        busiest = byName.values().stream()
+        busiest = active.stream()
                 .filter(unit -> unit.quickBusy > 0)
                 .max(Comparator.comparingDouble(unit -> unit.quickBusy))
                 .orElse(null);
+        byName.values().removeIf(unit -> now - unit.usedAt > FORGOTTEN && unit.queue.isEmpty());
         deepest = byName.values().stream()
                 .mapToInt(unit -> unit.innerBorrows(now))
                 .max()

@@ -14,15 +14,19 @@ public final class WorkNames {
     private static final Set<String> HTTP_METHODS =
             Set.of("GET", "HEAD", "POST", "PUT", "PATCH", "DELETE", "OPTIONS", "TRACE");
 
-    /** A route, or the threads on which reactive and gRPC servers answer calls. A health check is no user. */
+    /** A route, or the threads on which reactive and gRPC servers answer calls. */
     private static final Pattern SERVES_CALLERS = Pattern.compile(
-            "(?!.*/health\\b)(([A-Z]+ [/(*A-Z]).*|(boundedElastic|loomBoundedElastic|reactor-|grpc-|http-|https-|qtp|XNIO|tomcat-|DefaultDispatcher).*)");
+            "[A-Z]+ [/(*A-Z]|boundedElastic|loomBoundedElastic|reactor-|grpc-|http-|https-|qtp|XNIO|tomcat-|DefaultDispatcher");
+
+    /** A health check is no user. */
+    private static final Pattern HEALTH_CHECK = Pattern.compile("/health\\b");
 
     private WorkNames() {}
 
     /** Whether somebody outside waits for this unit of work, as nobody does for a job. */
     public static boolean servesCallers(String name) {
-        return SERVES_CALLERS.matcher(name).matches();
+        return SERVES_CALLERS.matcher(name).lookingAt()
+                && !(name.contains("/health") && HEALTH_CHECK.matcher(name).find());
     }
 
     static String request(String httpMethod, @Nullable Object pattern) {

@@ -74,18 +74,28 @@ final class JvmStarved {
     private static double waitingForCpu(PoolFacts c) {
         JvmLoad jvm = c.jvm();
         double ownCode = outsideDriver(c, site -> site.shareDoing(Activity.Kind.COMPUTING::equals));
-        // More holders in their own code than there are cores use the CPU up themselves.
-        return (jvm.collecting() || ownCode <= jvm.cores() ? ownCode : 0)
+        // More holders in their own code than there are cores use the CPU up themselves, unless they mostly wait for
+        // it.
+        return (jvm.collecting() || ownCode <= jvm.cores()
+                        ? ownCode
+                        : outsideDriver(
+                                c, site -> site.shareDoing(Activity.Kind.COMPUTING::equals) * shareInDelays(site, jvm)))
                 + outsideDriver(
                         c,
-                        site -> site.activities().isEmpty() && isOverBeforeALook(site, jvm)
+                        site -> site.activities().isEmpty() && shareInDelays(site, jvm) == 1
                                 ? 1
                                 : site.shareDoing(kind -> kind.needsCpu() && kind != Activity.Kind.COMPUTING));
     }
 
-    private static boolean isOverBeforeALook(SiteUsage site, JvmLoad jvm) {
-        return site.usage().otherWork()
-                < WAKES_PER_CALL * jvm.lateSeconds() * site.usage().borrows();
+    /** Whether this site's time outside the driver is no more than it waits for a CPU, and so says nothing of its code. */
+    static boolean explains(JvmLoad jvm, SiteUsage site) {
+        return jvm.shortOfCpu() && SiteShare.doing(site).needsCpu() && shareInDelays(site, jvm) == 1;
+    }
+
+    /** The part of a site's time outside the driver that waits for a CPU would fill. */
+    private static double shareInDelays(SiteUsage site, JvmLoad jvm) {
+        double delays = WAKES_PER_CALL * jvm.lateSeconds() * site.usage().borrows();
+        return delays >= site.usage().otherWork() ? 1 : delays / site.usage().otherWork();
     }
 
     /** Libraries are slow until they are compiled. A site with a calm past is warm, and a long run of statements is slow in any case. */

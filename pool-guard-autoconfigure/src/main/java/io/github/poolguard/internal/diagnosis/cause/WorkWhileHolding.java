@@ -32,6 +32,7 @@ final class WorkWhileHolding {
     static boolean appliesTo(PoolFacts c, SiteUsage site) {
         return SiteShare.mostlyOtherWork(site)
                 && !isYetToBeSeen(site)
+                && !JvmStarved.explains(c.jvm(), site)
                 && !(site.usage().abandoned() > 0 && SiteShare.doing(site) == Activity.Kind.HANDED_OVER)
                 && c.pool().holders().stream()
                         .noneMatch(hold -> hold.site().equals(site.site())

@@ -273,10 +273,18 @@ class DiagnosticianTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"16, jvm-starved", "2, work-while-holding"})
-    void holdersThatUseUpTheCpuThemselvesAreTheCause(int cores, String cause) {
-        given.now("A", 50, 1, 199).jvm = new JvmLoad(0.08, 0, 0, cores);
+    @CsvSource({"16, 0.02, jvm-starved", "2, 0.02, work-while-holding", "2, 0.08, jvm-starved"})
+    void holdersThatUseUpTheCpuThemselvesAreTheCause(int cores, double lateSeconds, String cause) {
+        given.now("A", 50, 1, 199).jvm = new JvmLoad(lateSeconds, 0, 0, cores);
         assertThat(given.verdict().cause().id()).isEqualTo(cause);
+    }
+
+    @Test
+    void codeThatOnlyWaitsForItsTurnIsNotBlamedWhileTheRestIsUnexplained() {
+        given.now("A", 50, 10, 70).now("B", 60, 100, 0).view = ServerView.PENDING;
+        expect("work-while-holding", "A");
+        given.jvm = new JvmLoad(0.04, 0, 0, 2);
+        assertThat(given.verdict().cause()).isNull();
     }
 
     @Test
