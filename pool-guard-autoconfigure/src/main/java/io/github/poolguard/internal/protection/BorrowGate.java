@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -159,7 +160,7 @@ final class BorrowGate {
             policy.measure(recent, nesting, now);
             standing.set(new Standing(policy.reserved(), policy.limits(holders, now)));
         });
-        return standing.get();
+        return Objects.requireNonNull(standing.get());
     }
 
     private void update(ObjLongConsumer<List<Borrower>> change) {

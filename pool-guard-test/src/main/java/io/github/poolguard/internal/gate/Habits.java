@@ -31,12 +31,9 @@ final class Habits {
 
     static void borrowing(Held inner) {
         Predicate<Held> samePool = held -> held.hold.pool().equals(inner.hold.pool());
-List<Held> inHand = inHand(Thread.currentThread()).filter(samePool)
-                .toList();
+        List<Held> inHand = inHand(Thread.currentThread()).filter(samePool).toList();
         // The cheap test first: nearly every borrow is made with nothing in hand.
-        Optional<Waiting> waiting = inHand.isEmpty()
-                ? waitingFor(inner.task, samePool)
-                : Optional.empty();
+        Optional<Waiting> waiting = inHand.isEmpty() ? waitingFor(inner.task, samePool) : Optional.empty();
         if ((inHand.isEmpty() && waiting.isEmpty()) || inner.reading().isSetUp()) {
             return;
         }
@@ -126,9 +123,11 @@ List<Held> inHand = inHand(Thread.currentThread()).filter(samePool)
                         && now.path().underTransaction() >= 0);
     }
 
-    private static Code.Reading read(Held held, StackTraceElement[] stack) { return held.gate.code().read(stack, held.test); }
+    private static Code.Reading read(Held held, StackTraceElement[] stack) {
+        return held.gate.code().read(stack, held.test);
+    }
 
-private static Place place(Held held, Code.Reading now) {
+    private static Place place(Held held, Code.Reading now) {
         return held.reading().isApplications()
                 ? held.reading().path().placeIn(now.path())
                 : now.path().likelyPlace();
