@@ -7,7 +7,7 @@ import org.springframework.boot.WebApplicationType;
 /** Starts a web application in fresh JVMs, with Pool Guard on the class path and without by turns. */
 public final class Startup {
 
-    private static final int PAIRS = 60;
+    private static final int PAIRS = 40;
 
     private Startup() {}
 
