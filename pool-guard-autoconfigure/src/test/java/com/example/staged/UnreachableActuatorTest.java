@@ -7,6 +7,7 @@ import com.example.support.Load;
 import com.example.support.Postgres;
 import com.example.support.Source;
 import java.time.Duration;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.parallel.Isolated;
@@ -14,6 +15,7 @@ import org.springframework.boot.test.system.CapturedOutput;
 import org.springframework.boot.test.system.OutputCaptureExtension;
 
 /** What reaches the engineer when nobody can open the endpoint. */
+@Tag("outages")
 @Isolated
 @ExtendWith(OutputCaptureExtension.class)
 class UnreachableActuatorTest {

@@ -74,8 +74,7 @@ final class JvmStarved {
     private static double waitingForCpu(PoolFacts c) {
         JvmLoad jvm = c.jvm();
         double ownCode = outsideDriver(c, site -> site.shareDoing(Activity.Kind.COMPUTING::equals));
-        // More holders in their own code than there are cores use the CPU up themselves, unless they mostly wait for
-        // it.
+        // More holders in their own code than there are cores use the CPU up themselves, but for their waits for it.
         return (jvm.collecting() || ownCode <= jvm.cores()
                         ? ownCode
                         : outsideDriver(
